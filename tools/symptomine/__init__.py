@@ -1,0 +1,1 @@
+"""Mine the medical literature for what diseases look like."""

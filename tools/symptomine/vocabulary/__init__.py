@@ -1,0 +1,1 @@
+"""Concepts, their names and their hierarchy, merged from HPO, Mondo and MeSH."""

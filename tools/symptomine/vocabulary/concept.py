@@ -1,0 +1,48 @@
+"""One idea, however many sources name it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["disease", "symptom", "lab", "anatomy", "drug"]
+
+
+@dataclass(slots=True)
+class Term:
+    """An entry of one source vocabulary, before merging."""
+
+    id: str
+    name: str
+    synonyms: list[str] = field(default_factory=list)
+    # Broader, narrower or related names: they match only where no other concept claims them.
+    loose_synonyms: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    xrefs: list[str] = field(default_factory=list)
+    former_ids: list[str] = field(default_factory=list)
+    trees: list[str] = field(default_factory=list)
+    definition: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A merged concept.
+
+    Anemia is both a disease and a finding of other diseases. `id` and `name` serve the first
+    role (Mondo's where it has them), `finding_id` and `finding_name` the second (HPO's).
+    """
+
+    id: str
+    name: str
+    kind: Kind
+    finding_id: str
+    finding_name: str
+    xrefs: tuple[str, ...]
+    is_disease: bool = False
+    # In MeSH C23.888, which stands in for the UMLS type Sign or Symptom.
+    is_sign_or_symptom: bool = False
+    # Says too little to list as a symptom, like "Neurologic Manifestations".
+    is_vague: bool = False
+    is_rare: bool = False
+
+    @property
+    def is_clinical(self) -> bool:
+        return self.kind in ("disease", "symptom", "lab")

@@ -1,0 +1,34 @@
+"""The shipped table of MeSH descriptors and of cross-references from HPO and Mondo.
+
+`python -m training.crosswalk` compiles it; docs/vocabulary.md names its sources.
+"""
+
+import gzip
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from symptomine.vocabulary.concept import Term
+
+PATH = Path(__file__).parent / "data" / "crosswalk.json.gz"
+
+
+@dataclass(frozen=True)
+class Crosswalk:
+    mesh: list[Term]
+    xrefs: dict[str, list[str]]
+    # Names of the MeSH supplementary records that Mondo diseases point to.
+    supplementary: dict[str, list[str]]
+
+
+def read_crosswalk() -> Crosswalk:
+    table = json.loads(gzip.decompress(PATH.read_bytes()))
+    mesh = [
+        Term(id, name, synonyms, entry_terms, trees=trees)
+        for id, name, synonyms, entry_terms, trees in table["mesh"]
+    ]
+    by_tree = {tree: term.id for term in mesh for tree in term.trees}
+    for term in mesh:
+        above = (tree.rpartition(".")[0] for tree in term.trees)
+        term.parents = sorted({by_tree[tree] for tree in above if tree in by_tree})
+    return Crosswalk(mesh, table["xrefs"], table["supplementary"])

@@ -1,0 +1,152 @@
+"""Read access to the compiled vocabulary."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.spelling import name_key
+
+
+class Phrase(NamedTuple):
+    """A name as the matcher sees it."""
+
+    spelling: str
+    roots: str
+    # The small words, such as "of", that some form of the name has.
+    fillers: frozenset[str]
+    concept: Concept | None
+    # With no concept: True hides the names inside it ("stroke volume"), False only itself.
+    is_decoy: bool
+
+
+class Vocabulary:
+    """Rows are read as they are needed and remembered, so opening costs nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        self.concept = cache(self._concept)
+        self.parents = cache(self._parents)
+        self.ancestors = cache(self._ancestors)
+        self.descendants = lru_cache(4096)(self._descendants)
+        self.phrases = cache(self._phrases)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        if not hasattr(self._local, "db"):
+            self._local.db = sqlite3.connect(
+                f"{self.path.resolve().as_uri()}?immutable=1", uri=True
+            )
+        rows: list[Any] = self._local.db.execute(query, values).fetchall()
+        return rows
+
+    def _concept(self, id: str) -> Concept:
+        """The concept that has this HPO, Mondo or MeSH term. Raises KeyError if none has."""
+        rows = self._rows(
+            "SELECT fields FROM ids JOIN concepts c ON c.id = concept WHERE ids.id = ? AND rank = 0",
+            id,
+        )
+        if not rows:
+            raise KeyError(id)
+        fields = json.loads(rows[0][0])
+        fields[5] = tuple(fields[5])
+        return Concept(*fields)
+
+    def by_id(self, id: str) -> list[Concept]:
+        """The concepts with the best claim to any kind of id."""
+        return self._best(self._rows("SELECT rank, concept FROM ids WHERE id = ?", id))
+
+    def by_name(self, name: str) -> list[Concept]:
+        """The concepts with the best claim to a name."""
+        rows = self._rows("SELECT rank, concept FROM names WHERE key = ?", name_key(name))
+        return self._best(rows)
+
+    def _best(self, claims: list[tuple[int, str]]) -> list[Concept]:
+        best = min((rank for rank, _ in claims), default=0)
+        return [self.concept(id) for rank, id in claims if rank == best]
+
+    def by_abbreviation(self, short: str) -> list[tuple[Concept, float]]:
+        """What an abbreviation can mean, in any letter case, with each sense's share of use."""
+        query = """SELECT concept, max(share) FROM abbreviations WHERE short = ?
+                   GROUP BY concept ORDER BY 2 DESC, 1"""
+        return [(self.concept(id), share) for id, share in self._rows(query, short)]
+
+    @cached_property
+    def abbreviations(self) -> dict[str, list[tuple[str, float]]]:
+        """Every abbreviation as it is written, with its senses, commonest first."""
+        senses: dict[str, list[tuple[str, float]]] = {}
+        for short, id, share in self._rows("SELECT * FROM abbreviations ORDER BY share DESC, 2"):
+            senses.setdefault(short, []).append((id, share))
+        return senses
+
+    def names_of(self, concept: Concept) -> list[str]:
+        query = "SELECT name FROM names WHERE concept = ? GROUP BY key ORDER BY min(rank), key"
+        return [name for (name,) in self._rows(query, concept.id)]
+
+    @cached_property
+    def name_keys(self) -> list[str]:
+        return [key for (key,) in self._rows("SELECT DISTINCT key FROM names")]
+
+    def _parents(self, id: str) -> tuple[str, ...]:
+        return tuple(row[0] for row in self._rows("SELECT parent FROM parents WHERE child = ?", id))
+
+    def children(self, id: str) -> list[str]:
+        return [row[0] for row in self._rows("SELECT child FROM parents WHERE parent = ?", id)]
+
+    def _ancestors(self, id: str) -> frozenset[str]:
+        return self._closure(id, "parent", "child")
+
+    def _descendants(self, id: str) -> frozenset[str]:
+        return self._closure(id, "child", "parent")
+
+    def _closure(self, id: str, to: str, of: str) -> frozenset[str]:
+        query = f"""WITH RECURSIVE walk(id) AS (
+                        SELECT ? UNION SELECT {to} FROM parents JOIN walk ON {of} = id)
+                    SELECT id FROM walk"""
+        return frozenset(row[0] for row in self._rows(query, id)) - {id}
+
+    def are_kin(self, one: Concept, other: Concept) -> bool:
+        """Whether two concepts are the same, or one is a kind of the other."""
+        return (
+            one.id == other.id
+            or one.id in self.ancestors(other.id)
+            or other.id in self.ancestors(one.id)
+        )
+
+    @cached_property
+    def signatures(self) -> NDArray[np.int64]:
+        return np.frombuffer(self._rows("SELECT sorted FROM signatures")[0][0], np.int64)
+
+    def _phrases(self, signature: int) -> tuple[Phrase, ...]:
+        query = """SELECT spelling, roots, fillers, concept FROM phrases WHERE signature = ?
+                   ORDER BY rank, spelling"""
+        return tuple(
+            Phrase(
+                spelling,
+                roots,
+                frozenset(fillers.split()),
+                self.concept(id) if id else None,
+                id == "",
+            )
+            for spelling, roots, fillers, id in self._rows(query, signature)
+        )
+
+    def definition(self, concept: Concept) -> str | None:
+        rows = self._rows("SELECT text FROM definitions WHERE concept = ?", concept.id)
+        return rows[0][0] if rows else None
+
+    def definitions(self) -> Iterator[tuple[Concept, str]]:
+        for id, text in self._rows("SELECT concept, text FROM definitions ORDER BY concept"):
+            yield self.concept(id), text
+
+    def curated_findings(self, disease: Concept) -> set[str]:
+        """HP ids that HPO's annotations give for the disease itself."""
+        query = "SELECT finding FROM curated WHERE disease IN (SELECT value FROM json_each(?))"
+        return {finding for (finding,) in self._rows(query, json.dumps(disease.xrefs))}

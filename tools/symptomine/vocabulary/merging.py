@@ -1,0 +1,106 @@
+"""Join the HPO, Mondo and MeSH terms that stand for one idea."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from symptomine.vocabulary.concept import Term
+from symptomine.vocabulary.corrections import Corrections
+from symptomine.vocabulary.names import is_abbreviation, natural_order
+from symptomine.vocabulary.spelling import name_key
+
+_key = cache(lambda name: name_key(natural_order(name)))
+
+
+@dataclass(eq=False, slots=True)
+class Cluster:
+    """At most one term from each source, which keeps one bad link from fusing two ideas."""
+
+    mondo: Term | None = None
+    hpo: Term | None = None
+    mesh: Term | None = None
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for term in (self.mondo, self.hpo, self.mesh) if term]
+
+    @property
+    def id(self) -> str:
+        return self.terms[0].id
+
+
+Keys = Callable[[Term], Iterable[str]]
+
+
+def labels(term: Term) -> list[str]:
+    return [_key(term.name)]
+
+
+def synonyms(term: Term) -> list[str]:
+    return [_key(name) for name in term.synonyms if not is_abbreviation(name)]
+
+
+def _ids(term: Term) -> list[str]:
+    return [term.id]
+
+
+def _xrefs(term: Term) -> list[str]:
+    return term.xrefs
+
+
+def _synonyms_with_xref(term: Term) -> list[str]:
+    ids = [term.id, *term.xrefs]
+    return [f"{name} {id}" for name in synonyms(term) for id in ids]
+
+
+# (the new term's keys, a cluster's keys), surest first.
+_LINKS: list[tuple[Keys, Keys]] = [
+    (labels, labels),
+    (labels, synonyms),
+    (synonyms, labels),
+    (_ids, _xrefs),
+    (_synonyms_with_xref, _synonyms_with_xref),
+]
+
+
+def merge(
+    mondo: list[Term], hpo: list[Term], mesh: list[Term], corrections: Corrections
+) -> list[Cluster]:
+    """Clusters that hold every term once."""
+    clusters = [Cluster(mondo=term) for term in mondo]
+    apart = set(corrections.apart)
+
+    def corrected(term: Term) -> list[str]:
+        return [corrections.same[term.id]] if term.id in corrections.same else []
+
+    for source, terms in (("hpo", hpo), ("mesh", mesh)):
+        waiting = [term for term in terms if term.id not in apart]
+        for term_keys, cluster_keys in [(corrected, _ids), *_LINKS]:
+            waiting = _join(waiting, clusters, source, term_keys, cluster_keys)
+        alone = waiting + [term for term in terms if term.id in apart]
+        clusters += [Cluster(**{source: term}) for term in alone]
+    return clusters
+
+
+def _join(
+    terms: list[Term], clusters: list[Cluster], source: str, term_keys: Keys, cluster_keys: Keys
+) -> list[Term]:
+    """Add each term to the one free cluster that shares a key with it; return the others."""
+    by_key: dict[str, set[Cluster]] = defaultdict(set)
+    for cluster in clusters:
+        if getattr(cluster, source) is None:
+            for member in cluster.terms:
+                for key in cluster_keys(member):
+                    by_key[key].add(cluster)
+    left = []
+    for term in terms:
+        found = {c for key in term_keys(term) for c in by_key.get(key, ())}
+        free = [cluster for cluster in found if getattr(cluster, source) is None]
+        if len(free) > 1 and term_keys is cluster_keys is labels:
+            free = [min(free, key=lambda cluster: cluster.id)]
+        if len(free) == 1:
+            setattr(free[0], source, term)
+        else:
+            left.append(term)
+    return left

@@ -1,0 +1,223 @@
+"""Words reduced to the forms under which names and text are compared.
+
+A word's *spelling* ignores case, accents, plurals, possessives and British forms. Its *root* also
+ignores the part of speech, so that "hypoplastic" meets "hypoplasia" and "renal" meets "kidney".
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import NamedTuple
+
+# A hyphen inside a word separates like a space. Any other punctuation is a token.
+TOKEN = re.compile(
+    r"(\d+(?:[.,]\d+)+|\w[\w\u0300-\u036f]*(?:['’][sS]\b)?"
+    r"|[^\w\s\-‐‑–'’\u00ad\u200b]|[-‐‑–](?!\w))"
+)
+
+# Left out of a name's signature: "shortness of the thumbs", "CK levels were high".
+PREPOSITIONS = frozenset("of in".split())
+COPULAS = frozenset("is are was were".split())
+FILLERS = PREPOSITIONS | COPULAS | frozenset(
+    "the a an both his her their some level concentration".split()
+)  # fmt: skip
+
+_IRREGULAR = {
+    "feet": "foot", "teeth": "tooth", "nevi": "nevus", "naevi": "nevus", "naevus": "nevus",
+    "phalanges": "phalanx", "calculi": "calculus", "emboli": "embolus", "thrombi": "thrombus",
+    "testes": "testis", "radii": "radius", "calves": "calf", "halluces": "hallux",
+    "bronchi": "bronchus", "oedema": "edema", "diabetes": "diabetes", "herpes": "herpes",
+    "aids": "aids", "pes": "pes", "ascites": "ascites", "measles": "measles", "mumps": "mumps",
+    "rabies": "rabies", "scabies": "scabies", "caries": "caries", "facies": "facies",
+    "lens": "lens", "pancreas": "pancreas", "whereas": "whereas", "does": "does", "grey": "gray",
+    "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9", "i": "1",
+    "α": "alpha", "β": "beta", "γ": "gamma", "hives": "hives", "shingles": "shingles",
+}  # fmt: skip
+
+_PLURALS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=...)ies$", "y"),
+        (r"(?<=...)(o|ly|ia|sta|re)ses$", r"\1sis"),
+        (r"(ss|sh|x|tch|[^a]ch|vir[u]s|sinus)es$", r"\1"),
+        (r"(?<=..)omata$", "oma"),
+        (r"(?<=...)ae$", "a"),
+        (r"(?<=..[^sui])s$", ""),
+    ]
+]
+_BRITISH = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<!^t)(?<!sh)(?<!r)[ao]e(?=..)|(?<=[hnr])[ao]e(?=a$|mi)", "e"),
+        (r"(?<=..[^fhtpy])our", "or"),
+        (r"(?<=...)is(ed|ation|ing|e)$", r"iz\1"),
+        (r"(?<=..[bt])re$", "er"),
+        (r"^leuc(?=[oe])", "leuk"),
+    ]
+]
+
+# Each line is one root. Only words that can replace each other inside a name belong here.
+_SAME_ROOT = """
+abnormal abnormality anomaly anomalous malformation malformed deformity
+short shortened shortening
+mesentery mesenteric
+slanted slanting
+bridged bridging
+pit pitting
+high increased elevated raised elevation
+low decreased reduced diminished lowered
+absent absence
+kidney renal
+liver hepatic
+lung pulmonary
+heart cardiac
+eye ocular ophthalmic
+skin cutaneous
+stomach gastric
+muscle muscular
+nose nasal
+face facial
+ear auricular
+tooth dental
+spine spinal
+bone bony
+palm palmar
+limb extremity
+tumor neoplasm
+serum plasma circulating
+urine urinary
+colon colonic
+ovary ovarian
+uterus uterine
+testis testicular
+bowel intestine intestinal
+abdomen abdominal
+pelvis pelvic
+cerebellum cerebellar
+esophagus esophageal
+pancreas pancreatic
+spleen splenic
+larynx laryngeal
+phalanx phalangeal
+mandible mandibular
+clavicle clavicular
+ventricle ventricular
+artery arterial
+aorta aortic
+pain painful
+swelling swollen
+enlarged enlargement
+dilated dilation dilatation
+impaired impairment
+retarded retardation
+thickened thickening
+calcified calcification
+fused fusion
+deficient deficiency
+obese obesity
+deaf deafness
+diabetes diabetic
+asthma asthmatic
+fever febrile
+hypertension hypertensive
+hypotension hypotensive
+epilepsy epileptic
+jaundice jaundiced
+anxiety anxious
+delirium delirious
+nausea nauseous nauseated
+edema edematous
+erythema erythematous
+pruritus pruritic
+cough coughing
+"""
+_ROOTS = {word: line.split()[0] for line in _SAME_ROOT.splitlines() for word in line.split()}
+
+_DERIVATIONS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"plastic$", "plasia"),
+        (r"(?<=...)otic$", "osis"),
+        (r"(?<=..)(troph|path|cephal|dactyl)ic$", r"\1y"),
+        (r"(?<=..)(em|ur|ton|ax|pen|pleg|phas|phren|phor|rex|ox|alg|hedon|morph)ic$", r"\1ia"),
+        (r"(pne|rrhe)ic$", r"\1a"),
+        (r"(?<=....)iness$", "y"),
+        (r"(?<=....)ness$", ""),
+        (r"(?<=...)(in|e|r|ill|ul|ch)a[lr]$", r"\1a"),
+        (r"(?<=....)ed$", ""),
+    ]
+]
+
+
+class Word(NamedTuple):
+    spelling: str
+    root: str
+    # A name's signature is the sum of its words' codes, whatever their order.
+    code: int
+
+
+def _spelling(token: str) -> str:
+    if token == "A":
+        return "A"  # hepatitis A, not the article
+    word = unicodedata.normalize("NFKD", token.casefold())
+    word = "".join(c for c in word if not unicodedata.combining(c))
+    word = word.removesuffix("'s").removesuffix("’s")
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    word = _first_rule(_PLURALS, word)
+    for pattern, replacement in _BRITISH:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+def _first_rule(rules: list[tuple[re.Pattern[str], str]], word: str) -> str:
+    for pattern, replacement in rules:
+        if pattern.search(word):
+            return pattern.sub(replacement, word)
+    return word
+
+
+class _Words(dict[str, Word]):
+    """A memo of `Word`s by token. A dict look-up is the only call fast enough for every token."""
+
+    _LIMIT = 400_000
+
+    def __missing__(self, token: str) -> Word:
+        if len(self) > self._LIMIT:
+            self.clear()
+        spelling = _spelling(token)
+        root = _ROOTS.get(spelling) or _first_rule(_DERIVATIONS, spelling)
+        # 52 bits, so that a name's sum fits SQLite's integers.
+        digest = blake2b(root.encode("utf-8", "replace"), digest_size=8).digest()
+        code = 0 if spelling in FILLERS else int.from_bytes(digest) >> 12
+        word = self[token] = Word(spelling, root, code)
+        return word
+
+
+word_of = _Words().__getitem__
+
+
+def words_of(name: str) -> list[Word]:
+    """The words of a name. A final or typed lower-case "a" is the letter, as in "hepatitis a"."""
+    tokens = TOKEN.findall(name)
+    for i in range(1, len(tokens)):
+        if tokens[i] == "a" and (i == len(tokens) - 1 or tokens[i - 1].lower() in _LETTERED):
+            tokens[i] = "A"
+    return [word_of(token) for token in tokens]
+
+
+_LETTERED = frozenset("type vitamin hepatitis group influenza hemophilia immunoglobulin".split())
+
+
+def spelled(words: Iterable[Word]) -> str:
+    return " ".join(word.spelling for word in words if word.code)
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return spelled(word for word in words_of(name) if word.spelling[:1].isalnum())
+
+
+def signature(words: Iterable[Word]) -> int:
+    return sum(word.code for word in words)

@@ -1,0 +1,1 @@
+"""Commands that rebuild the tables and models shipped in the package."""
