@@ -1,0 +1,1 @@
+"""What a text mentions, where, and whether it affirms it."""

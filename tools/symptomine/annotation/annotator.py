@@ -1,0 +1,84 @@
+"""A document's sentences, each with its mentions."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from symptomine.annotation import coordination
+from symptomine.annotation.abbreviations import find_abbreviations
+from symptomine.annotation.assertion import mark_assertions
+from symptomine.annotation.matcher import Matcher
+from symptomine.annotation.mention import Mention, Sentence, Span
+from symptomine.annotation.senses import has_clinical_sense
+from symptomine.annotation.sentences import MAX_SENTENCE, split_sentences
+from symptomine.annotation.study import Study, speaks_of_animals, study_of
+from symptomine.annotation.tokens import Tokens
+from symptomine.literature.document import Document
+from symptomine.vocabulary.lexicon import Vocabulary
+
+
+@dataclass(slots=True)
+class Annotation:
+    document: Document
+    tokens: Tokens
+    sentences: list[Sentence]
+    study: Study
+
+    @property
+    def title(self) -> Sentence | None:
+        has_title = self.sentences and self.sentences[0].span.end <= len(self.document.title)
+        return self.sentences[0] if has_title else None
+
+
+class Annotator:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._matcher = Matcher(vocabulary)
+
+    def annotate(self, document: Document) -> Annotation:
+        tokens = Tokens(document.text)
+        title_tokens = bisect_left(tokens.starts, len(document.title))
+        study = study_of(document, tokens, title_tokens)
+        mentions = self.mentions(tokens)
+        if study == "definition":
+            # The title is the concept's own label, whatever else its words may match.
+            subject = Mention(self.vocabulary.concept(document.id), 0, title_tokens)
+            mentions = [subject, *(m for m in mentions if m.first >= title_tokens)]
+        sentences = []
+        waiting = iter(mentions)
+        mention = next(waiting, None)
+        for number, (start, end) in enumerate(_sentence_spans(document)):
+            first, stop = bisect_left(tokens.starts, start), bisect_left(tokens.starts, end)
+            sentence = Sentence(number, Span(start, end), first, stop)
+            while mention and mention.first < stop:
+                if mention.stop <= stop and tokens.ends[mention.stop - 1] <= end:
+                    sentence.mentions.append(mention)
+                mention = next(waiting, None)
+            if sentence.mentions:
+                mark_assertions(tokens, sentence)
+            sentence.preclinical = study == "preclinical" or (
+                study != "definition" and speaks_of_animals(tokens.spellings[first:stop])
+            )
+            sentences.append(sentence)
+        return Annotation(document, tokens, sentences, study)
+
+    def names(self, tokens: Tokens) -> tuple[list[Mention], set[int]]:
+        """The names spelled out in full, and the positions that any listed phrase takes."""
+        names, decoys = self._matcher.match(tokens)
+        taken = {i for m in names for i in range(m.first, m.stop)}.union(*decoys)
+        return [mention for mention in names if has_clinical_sense(tokens, mention)], taken
+
+    def mentions(self, tokens: Tokens) -> list[Mention]:
+        names, taken = self.names(tokens)
+        shorts = find_abbreviations(self.vocabulary, tokens, names, taken)
+        mentions = coordination.expand(self._matcher, tokens, names)
+        mentions += [mention for mention in shorts if has_clinical_sense(tokens, mention)]
+        return sorted(mentions, key=lambda mention: mention.first)
+
+
+def _sentence_spans(document: Document) -> list[tuple[int, int]]:
+    """A title is one sentence, whatever stops it holds."""
+    text, title = document.text, document.title
+    spans = split_sentences(text, 0, len(title))
+    if spans and len(title) <= MAX_SENTENCE:
+        spans = [(spans[0][0], spans[-1][1])]
+    return spans + split_sentences(text, len(title))

@@ -1,0 +1,106 @@
+"""Names that share words across "and" or "or"."""
+
+from collections.abc import Iterator
+
+from symptomine.annotation.matcher import Matcher
+from symptomine.annotation.mention import Mention
+from symptomine.annotation.tokens import Tokens, word_set
+
+_CONJUNCTIONS = word_set("and or")
+_NOT_IN_A_NAME = word_set("and or with , ( ) ; .")
+
+
+def expand(matcher: Matcher, tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
+    """Add the elliptic conjuncts of each mention. Their spans take in the shared words."""
+    added = []
+    for mention in mentions:
+        if mention.stop - mention.first > 1 and mention.concept.is_clinical:
+            if tokens.spelling(mention.first - 1) in _CONJUNCTIONS:
+                added += _sharing_the_tail(matcher, tokens, mention)
+            if tokens.spelling(mention.stop) in _CONJUNCTIONS:
+                added += _sharing_the_head(matcher, tokens, mention)
+    if not added:
+        return mentions
+    owner = {i: mention for mention in mentions for i in range(mention.first, mention.stop)}
+    replaced = set()
+    kept = []
+    for new, conjunct in added:
+        old = {owner[i] for i in conjunct if i in owner}
+        if all(_gives_way(tokens, mention, new, conjunct) for mention in old):
+            replaced |= old
+            kept.append(new)
+    kept += [mention for mention in mentions if mention not in replaced]
+    return sorted(kept, key=lambda mention: (mention.first, mention.stop))
+
+
+def _gives_way(tokens: Tokens, old: Mention, new: Mention, conjunct: range) -> bool:
+    """Whether a word that is a name by itself is better read with the shared words.
+
+    "Weakness" is, before "and wasting of the limbs". "Pain" is not, after "muscle weakness and".
+    """
+    if old.first < conjunct.start or old.stop > conjunct.stop:
+        return False
+    if not old.concept.is_clinical or old.concept.is_vague:
+        return True
+    shares_tail = conjunct.start == new.first
+    return shares_tail and "of" in tokens.spellings[conjunct.stop : new.stop]
+
+
+def _sharing_the_tail(
+    matcher: Matcher, tokens: Tokens, mention: Mention
+) -> Iterator[tuple[Mention, range]]:
+    """The earlier conjuncts of "breast, colon and ovarian cancer"."""
+    stop = mention.first - 1
+    stop -= tokens.spelling(stop - 1) in (",", "/")
+    stop -= tokens.spelling(stop - 1) == "and"  # and/or
+    while True:
+        found = next(
+            (
+                (new, range(stop - width, stop))
+                for split in range(mention.first + 1, min(mention.first + 3, mention.stop))
+                for width in (2, 1)
+                if (
+                    new := _join(
+                        matcher, tokens, range(stop - width, stop), range(split, mention.stop)
+                    )
+                )
+                and new.concept is not mention.concept
+            ),
+            None,
+        )
+        if found is None:
+            return
+        yield found
+        stop = found[1].start - 1
+        if tokens.spelling(stop) != ",":
+            return
+
+
+def _sharing_the_head(
+    matcher: Matcher, tokens: Tokens, mention: Mention
+) -> Iterator[tuple[Mention, range]]:
+    """The later conjunct of "respiratory compromise or arrest"."""
+    first = mention.stop + 1
+    for width in (2, 1):
+        conjunct = range(first, first + width)
+        if conjunct.stop > len(tokens):
+            continue
+        new = _join(matcher, tokens, range(mention.first, mention.stop - 1), conjunct)
+        if new and new.concept is not mention.concept:
+            yield new, conjunct
+            return
+
+
+def _join(matcher: Matcher, tokens: Tokens, left: range, right: range) -> Mention | None:
+    positions = [*left, *right]
+    if left.start < 0 or not tokens.codes[left.start] or not tokens.codes[right[-1]]:
+        return None
+    signature = sum(tokens.codes[i] for i in positions)
+    if signature not in matcher.known or any(
+        tokens.spellings[i] in _NOT_IN_A_NAME for i in positions
+    ):
+        return None
+    phrase = matcher.phrase_at(tokens, positions, signature)
+    if phrase and phrase.concept and phrase.concept.is_clinical:
+        return Mention(phrase.concept, left.start, right.stop)
+    return None

@@ -1,0 +1,57 @@
+"""Sentence splitting, by a pattern and a list of abbreviations."""
+
+import re
+from itertools import pairwise
+
+# Longer runs are tables or unpunctuated text. Cutting them keeps quotes readable, and the number
+# of pairs in a sentence bounded.
+MAX_SENTENCE = 1200
+
+_BOUNDARY = re.compile(r"""([.!?]["'”’)\]]*)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*""")
+_ABBREVIATED = re.compile(
+    r"(?:(?<![\w'’])(?:vs|[Ff]igs?|al|[Dd]r|Prof|Mrs?|Ms|St|approx|cf|ca|viz|[Ee]q|[Rr]efs?|subsp"
+    r"|var|incl|resp|[Vv]ol|Jr|Inc|Ltd|Co|Corp)|(?<![^\W_])(?:[a-zA-Z]\.)+[a-zA-Z])$"
+)
+_NUMBERED = re.compile(r"\b(?:[Nn]os?|pp?)$")
+# Lower case opens a sentence only in a name such as "mRNA", "p53" or "β-amyloid".
+_OPENING = re.compile(r"""["'“‘(\[]*(?:[^\Wa-z]|[a-z]{1,3}[A-Z0-9])|[^\w,;:)\]=<>.]""")
+_CAPITAL = re.compile(r"[A-Z]")
+
+
+def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    """The spans of the sentences in `text[start:end]`, without surrounding space."""
+    end = len(text) if end is None else end
+    cuts = [start]
+    cuts += [m.end() for m in _BOUNDARY.finditer(text, start, end) if _ends_sentence(text, m)]
+    spans: list[tuple[int, int]] = []
+    for left, right in pairwise([*cuts, end]):
+        while right - left > MAX_SENTENCE:
+            limit = left + MAX_SENTENCE
+            cut = text.rfind("; ", left, limit) + 1 or text.rfind(" ", left + 1, limit) + 1 or limit
+            _add_trimmed(spans, text, left, cut)
+            left = cut
+        _add_trimmed(spans, text, left, right)
+    return spans
+
+
+def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
+    after = boundary.end()
+    if boundary[1] is None:
+        # A blank line ends a sentence. A single break may be a wrapped line, so it needs a capital.
+        return boundary[0].count("\n") > 1 or _CAPITAL.match(text, after) is not None
+    if not _OPENING.match(text, after):
+        return False
+    stop = boundary.start()
+    if boundary[1] != ".":
+        return True
+    window = max(0, stop - 8)
+    if text[after : after + 1].isdigit() and _NUMBERED.search(text, window, stop):
+        return False
+    return _ABBREVIATED.search(text, window, stop) is None
+
+
+def _add_trimmed(spans: list[tuple[int, int]], text: str, start: int, end: int) -> None:
+    piece = text[start:end]
+    if trimmed := piece.strip():
+        start += len(piece) - len(piece.lstrip())
+        spans.append((start, start + len(trimmed)))

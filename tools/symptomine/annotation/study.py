@@ -1,0 +1,80 @@
+"""What kind of study a document reports."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from symptomine.annotation.tokens import Tokens, word_set
+from symptomine.literature.document import Document
+
+Study = Literal["definition", "case_report", "review", "trial", "preclinical", "other"]
+
+_ANIMALS = word_set(
+    """mouse mice murine rat rodent rabbit zebrafish drosophila elegans hamster macaque piglet
+    porcine swine bovine cattle calves sheep ovine equine horse foal feline dog beagle ferret
+    primate monkey xenograft littermate transgenic knockout wistar sprague c57bl balb gerbil goat"""
+) - {"calf"}
+_CELLS = word_set("vitro transfected knockdown sirna organoid cocultured hela")
+_PEOPLE = word_set(
+    """patient participant woman women man men child children boy girl infant adolescent volunteer
+    people person proband subject outpatient survivor cohort"""
+)
+# An animal can be the cause of a person's illness.
+_EXPOSURES = word_set("bite scratch allergen allergy dander exposure owner contact typhus borne")
+
+_CASE_TITLE = re.compile(
+    r"(?i)\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case"
+)
+_CASE_WORDS = re.compile(
+    r"(?i)(?:year|month|day|week|yr)s?[- ]old (?:\w+ )?(?:man|woman|male|female|boy|girl|patient|infant|child)\b"
+)
+_TRIAL_TITLE = re.compile(r"(?i)\btrial\b|randomi[sz]ed|placebo|double-blind")
+_REVIEW_TITLE = re.compile(r"(?i)\breview\b|meta-analysis|\boverview\b|\bupdate\b|guideline")
+
+
+def speaks_of_animals(words: Sequence[str]) -> bool:
+    """Whether a sentence names laboratory animals or cell cultures."""
+    if _ANIMALS.isdisjoint(words) and _CELLS.isdisjoint(words):
+        return False
+    return _laboratory_words(words) > 0
+
+
+def _laboratory_words(words: Sequence[str]) -> int:
+    return sum(
+        (word in _ANIMALS or word in _CELLS) and after not in _EXPOSURES
+        and after != "fertilization"
+        for word, after in zip(words, (*words[1:], ""), strict=True)
+    )  # fmt: skip
+
+
+def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
+    if document.source == "reference":
+        return "definition"
+    types = " ".join(document.publication_types).lower()
+    if _is_preclinical(document, tokens, title_tokens):
+        return "preclinical"
+    if "case report" in types or _CASE_TITLE.search(document.title):
+        return "case_report"
+    if "review" in types or "meta-analysis" in types or _REVIEW_TITLE.search(document.title):
+        return "review"
+    if "trial" in types or "placebo" in tokens.spellings or _TRIAL_TITLE.search(document.title):
+        return "trial"
+    return (
+        "case_report"
+        if "old" in tokens.spellings and _CASE_WORDS.search(document.abstract)
+        else "other"
+    )
+
+
+def _is_preclinical(document: Document, tokens: Tokens, title_tokens: int) -> bool:
+    if "Animals" in document.mesh and "Humans" not in document.mesh:
+        return True
+    words = tokens.spellings
+    cell_line = "cell line" in document.abstract or "Cell Line, Tumor" in document.mesh
+    if not cell_line and not speaks_of_animals(words):
+        return False
+    title = words[:title_tokens]
+    if speaks_of_animals(title) and _PEOPLE.isdisjoint(title):
+        return True
+    laboratory = _laboratory_words(words) + 2 * cell_line
+    return laboratory >= 2 and laboratory > sum(word in _PEOPLE for word in words)

@@ -1,0 +1,1 @@
+"""Documents, and the file formats that they come in."""

@@ -1,0 +1,1 @@
+"""What a sentence says of a disease and a finding."""
