@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress, filterfalse
 
 from symptomine.annotation.mention import Mention
 from symptomine.annotation.tokens import Tokens, word_set
@@ -44,7 +46,7 @@ def _defined(tokens: Tokens) -> Iterator[tuple[tuple[str, ...], range]]:
     position = 0
     for found in _BRACKETED.finditer(tokens.text):
         position = tokens.starts.index(found.start(), position)
-        short = _singular(found[1])
+        short = _bare(found[1])
         letters = [c for c in short.lower() if c.isalpha()]
         earliest = max(0, position - min(len(short) + 5, 2 * len(short) + 1))
         first = _long_form_start(tokens, letters, earliest, position)
@@ -72,8 +74,10 @@ def _initials_in_any_order(tokens: Tokens, letters: list[str], stop: int) -> int
     return first if initials == sorted(letters) else None
 
 
-def _singular(short: str) -> str:
-    return short[:-1] if short.endswith("s") and short[-2].isupper() and len(short) > 2 else short
+@lru_cache(100_000)
+def _bare(short: str) -> str:
+    """Without a plural or a possessive."""
+    return re.sub(r"(?<=.[A-Z])s$|['’]s$", "", short)
 
 
 def find_abbreviations(
@@ -87,17 +91,15 @@ def find_abbreviations(
     for short in sorted(defined, key=len, reverse=True):
         openers.setdefault(short[0], []).append(short)
     raw, found, stop = tokens.raw, [], 0
-    for first in [
-        i
-        for i, token in enumerate(raw)
-        if not token.islower() and len(token) > 1 or token in openers
-    ]:
+    shorts = {
+        token: short
+        for token in set(filterfalse(str.islower, raw)) | openers.keys()
+        if (short := token) in openers or (short := _bare(token)) in openers or short in known
+    }
+    for first in compress(range(len(raw)), map(shorts.__contains__, raw)) if shorts else ():
         if first < stop or first in taken:
             continue
-        word = raw[first].removesuffix("'s").removesuffix("’s")
-        word = _singular(word) if len(word) > 2 and word not in openers else word
-        if word not in openers and word not in known:
-            continue
+        word = shorts[raw[first]]
         use = next(
             (s for s in openers.get(word, ()) if tuple(raw[first + 1 : first + len(s)]) == s[1:]),
             None,

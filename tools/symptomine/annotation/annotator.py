@@ -74,6 +74,17 @@ class Annotator:
         mentions += [mention for mention in shorts if has_clinical_sense(tokens, mention)]
         return sorted(mentions, key=lambda mention: mention.first)
 
+    def nested_findings(self, tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
+        """The HPO terms inside longer names: "hearing loss" in "sensorineural hearing loss"."""
+        spans = {(mention.first, mention.stop) for mention in mentions}
+        return [
+            inner
+            for inner, outer in self._matcher.inside(tokens, mentions)
+            if inner.concept.finding_id in self.vocabulary.ancestors(outer.concept.finding_id)
+            and inner.concept.finding_id.startswith("HP:")
+            and (inner.first, inner.stop) not in spans
+        ]
+
 
 def _sentence_spans(document: Document) -> list[tuple[int, int]]:
     """A title is one sentence, whatever stops it holds."""

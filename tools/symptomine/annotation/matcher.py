@@ -57,6 +57,19 @@ class Matcher:
         mentions.sort(key=lambda mention: mention.first)
         return mentions, decoys
 
+    def inside(self, tokens: Tokens, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+        """Each shorter name that one of the mentions holds, with that mention."""
+        owner = {i: mention for mention in mentions for i in range(mention.first, mention.stop)}
+        for first, stop, signature in self._windows(tokens):
+            outer = owner.get(first)
+            if outer and stop <= outer.stop and stop - first < outer.stop - outer.first:
+                phrase = self.phrase_at(tokens, range(first, stop), signature)
+                if phrase and phrase.concept:
+                    yield (
+                        Mention(phrase.concept, first, stop, False, outer.negation, outer.hedge),
+                        outer,
+                    )
+
     def _windows(self, tokens: Tokens) -> Iterator[tuple[int, int, int]]:
         """Each run of tokens whose signature is a name's, with no filler at either end."""
         codes = np.array(tokens.codes + (0,) * _MAX_TOKENS, np.int64)

@@ -7,7 +7,7 @@ from itertools import pairwise
 # of pairs in a sentence bounded.
 MAX_SENTENCE = 1200
 
-_BOUNDARY = re.compile(r"""([.!?]["'”’)\]]*)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*""")
+_BOUNDARY = re.compile(r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*""")
 _ABBREVIATED = re.compile(
     r"(?:(?<![\w'’])(?:vs|[Ff]igs?|al|[Dd]r|Prof|Mrs?|Ms|St|approx|cf|ca|viz|[Ee]q|[Rr]efs?|subsp"
     r"|var|incl|resp|[Vv]ol|Jr|Inc|Ltd|Co|Corp)|(?<![^\W_])(?:[a-zA-Z]\.)+[a-zA-Z])$"
@@ -42,7 +42,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     if not _OPENING.match(text, after):
         return False
     stop = boundary.start()
-    if boundary[1] != ".":
+    if boundary[1] not in (".", ".;"):
         return True
     window = max(0, stop - 8)
     if text[after : after + 1].isdigit() and _NUMBERED.search(text, window, stop):

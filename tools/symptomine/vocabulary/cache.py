@@ -8,9 +8,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from symptomine.progress import Progress, silent
+from symptomine.vocabulary import mondo
 from symptomine.vocabulary.lexicon import Vocabulary
 
-SOURCES = {"HPO": "2025-01-16", "Mondo": "2026-05-05", "MeSH": "2025"}
+SOURCES = {"HPO": "2025-01-16", "Mondo": mondo.RELEASE, "MeSH": "2025"}
+CREDIT = (
+    "Uses the Human Phenotype Ontology (HPO Consortium, hpo.jax.org) and Mondo (Monarch Initiative, "
+    "CC BY 4.0). MeSH and PubMed data are courtesy of the U.S. National Library of Medicine, and "
+    "may not be current."
+)
 
 
 @cache

@@ -21,7 +21,8 @@ from symptomine.vocabulary.names import Rank, is_abbreviation, natural_order, wi
 from symptomine.vocabulary.spelling import name_key, signature, spelled, words_of
 
 _SCHEMA = """
-CREATE TABLE concepts (id TEXT PRIMARY KEY, fields TEXT) WITHOUT ROWID;
+CREATE TABLE concepts (id TEXT PRIMARY KEY, finding TEXT, fields TEXT) WITHOUT ROWID;
+CREATE INDEX by_finding ON concepts (finding);
 CREATE TABLE ids (id TEXT, rank INT, concept TEXT, PRIMARY KEY (id, rank, concept)) WITHOUT ROWID;
 CREATE TABLE parents (child TEXT, parent TEXT, PRIMARY KEY (child, parent)) WITHOUT ROWID;
 CREATE INDEX children ON parents (parent);
@@ -88,7 +89,7 @@ def compile_vocabulary(path: Path, progress: Progress) -> None:
     everyday = {name_key(name) for name in corrections.everyday}
 
     tables: dict[str, Iterable[tuple[object, ...]]] = {
-        "concepts": ((c.id, json.dumps(astuple(c))) for c in concepts),
+        "concepts": ((c.id, c.finding_id, json.dumps(astuple(c))) for c in concepts),
         "ids": _ids(clusters),
         "parents": _parents(clusters, concepts),
         "names": (

@@ -11,7 +11,7 @@ ABBREVIATIONS = _DATA / "abbreviations.tsv"
 
 @dataclass(frozen=True)
 class Corrections:
-    """The tables of data/corrections.toml, which explains each."""
+    """The tables of data/corrections.toml and data/synonyms.toml, which explain them."""
 
     everyday: list[str]
     not_findings: list[str]
@@ -25,7 +25,8 @@ class Corrections:
 
 def read_corrections() -> Corrections:
     tables = tomllib.loads((_DATA / "corrections.toml").read_text("utf-8"))
-    synonyms = {id: _items(names) for id, names in tables.pop("synonyms").items()}
+    wordings = tomllib.loads((_DATA / "synonyms.toml").read_text("utf-8"))
+    synonyms = {id: _items(names) for id, names in wordings.items()}
     same, as_finding = tables.pop("same"), tables.pop("as_finding")
     lists = {key: _items(text) for key, text in tables.items()}
     return Corrections(same=same, as_finding=as_finding, synonyms=synonyms, **lists)

@@ -37,6 +37,8 @@ class Vocabulary:
         self.parents = cache(self._parents)
         self.ancestors = cache(self._ancestors)
         self.descendants = lru_cache(4096)(self._descendants)
+        self.standing_for = cache(self._standing_for)
+        self.name_words = cache(self._name_words)
         self.phrases = cache(self._phrases)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -59,14 +61,23 @@ class Vocabulary:
         fields[5] = tuple(fields[5])
         return Concept(*fields)
 
+    def known(self, id: str) -> Concept | None:
+        """For ids read from an index, which an earlier vocabulary may have written."""
+        try:
+            return self.concept(id)
+        except KeyError:
+            return None
+
     def by_id(self, id: str) -> list[Concept]:
         """The concepts with the best claim to any kind of id."""
         return self._best(self._rows("SELECT rank, concept FROM ids WHERE id = ?", id))
 
     def by_name(self, name: str) -> list[Concept]:
         """The concepts with the best claim to a name."""
-        rows = self._rows("SELECT rank, concept FROM names WHERE key = ?", name_key(name))
-        return self._best(rows)
+        return self.by_key(name_key(name))
+
+    def by_key(self, key: str) -> list[Concept]:
+        return self._best(self._rows("SELECT rank, concept FROM names WHERE key = ?", key))
 
     def _best(self, claims: list[tuple[int, str]]) -> list[Concept]:
         best = min((rank for rank, _ in claims), default=0)
@@ -85,6 +96,14 @@ class Vocabulary:
         for short, id, share in self._rows("SELECT * FROM abbreviations ORDER BY share DESC, 2"):
             senses.setdefault(short, []).append((id, share))
         return senses
+
+    def _standing_for(self, finding_id: str) -> tuple[str, ...]:
+        """The ids of the concepts that are this finding when they are not the disease."""
+        query = "SELECT id FROM concepts WHERE finding = ?"
+        return tuple(id for (id,) in self._rows(query, finding_id))
+
+    def _name_words(self, id: str) -> frozenset[str]:
+        return frozenset(name_key(self.concept(id).finding_name).split())
 
     def names_of(self, concept: Concept) -> list[str]:
         query = "SELECT name FROM names WHERE concept = ? GROUP BY key ORDER BY min(rank), key"
@@ -146,7 +165,8 @@ class Vocabulary:
         for id, text in self._rows("SELECT concept, text FROM definitions ORDER BY concept"):
             yield self.concept(id), text
 
-    def curated_findings(self, disease: Concept) -> set[str]:
-        """HP ids that HPO's annotations give for the disease itself."""
+    def is_curated(self, disease: Concept, finding: Concept) -> bool:
+        """Whether HPO's annotations give the disease this finding or a narrower one."""
         query = "SELECT finding FROM curated WHERE disease IN (SELECT value FROM json_each(?))"
-        return {finding for (finding,) in self._rows(query, json.dumps(disease.xrefs))}
+        curated = {id for (id,) in self._rows(query, json.dumps(disease.xrefs))}
+        return not curated.isdisjoint({finding.finding_id, *self.descendants(finding.finding_id)})
