@@ -1,0 +1,142 @@
+"""The stance network, and how it is fitted."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from symptomine.relations.encoding import FIRST_WORD, ID, SYMBOLS, TAG, UNKNOWN, Encoded, batches
+from symptomine.relations.stance import LABELS
+
+Targets = NDArray[np.float32]  # for each pair, a distribution over LABELS; zeros if unlabelled
+_MAX_DISTANCE = 40
+
+
+@dataclass(frozen=True)
+class Shape:
+    hidden: int
+    layers: int
+    dropout: float
+
+
+class StanceNetwork(nn.Module):
+    """A bidirectional LSTM reads the sentence once for a disease; a head then judges each finding."""
+
+    def __init__(self, vectors: NDArray[np.float32], shape: Shape) -> None:
+        super().__init__()
+        width, state = vectors.shape[1], 2 * shape.hidden
+        self.vectors = torch.from_numpy(vectors)
+        # Words move together through this map, so that a word never seen in a label keeps its
+        # place among its neighbours. `freeze` folds it into the table.
+        self.adapt = nn.Sequential(nn.Linear(width, 256), nn.GELU(), nn.Linear(256, width))
+        self.symbols = nn.Parameter(torch.randn(len(SYMBOLS), width) * 0.4)
+        self.table: Tensor | None = None
+        self.lstm = nn.LSTM(
+            width,
+            shape.hidden,
+            shape.layers,
+            bidirectional=True,
+            dropout=shape.dropout * (shape.layers > 1),
+        )
+        self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, 16)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.head = nn.Sequential(
+            nn.Linear(4 * state + 2 * width + 16, 96), nn.ReLU(), nn.Linear(96, len(LABELS))
+        )
+
+    def _rows(self, ids: Tensor) -> Tensor:
+        vectors = self.vectors[ids]
+        symbols = self.symbols[ids.clamp(max=len(SYMBOLS) - 1)]
+        rows = torch.where((ids < len(SYMBOLS))[:, None], symbols, vectors + self.adapt(vectors))
+        return rows * (ids > 0)[:, None]
+
+    def freeze(self) -> None:
+        self.eval()
+        self.table = self._rows(torch.arange(len(self.vectors))).detach()
+
+    def forward(self, steps: Tensor, pairs: Tensor) -> Tensor:
+        steps = steps.transpose(0, 1)
+        table = self.table
+        if table is None:
+            ids, steps = steps.unique(return_inverse=True)
+            table = self._rows(ids)
+        word, first_word, tag, mark = (
+            nn.functional.embedding(steps[:, :, c], table) for c in range(4)
+        )
+        inputs = word + 0.5 * first_word + tag + mark
+        states = self.lstm(nn.functional.dropout(inputs, 0.1, self.training))[0]
+        reading, finding, disease = pairs.unbind(1)
+        count = states.shape[1]
+        at_finding, at_disease = finding * count + reading, disease * count + reading
+        flat_states, flat_inputs = states.flatten(0, 1), inputs.flatten(0, 1)
+        of_finding, of_disease = flat_states[at_finding], flat_states[at_disease]
+        features = [
+            of_finding,
+            of_disease,
+            of_finding * of_disease,
+            states.amax(0)[reading],
+            flat_inputs[at_finding],
+            flat_inputs[at_disease],
+            self.distance((finding - disease).clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE),
+        ]
+        logits: Tensor = self.head(self.dropout(torch.cat(features, 1)))
+        return logits
+
+
+def fit(
+    network: StanceNetwork,
+    encoded: Sequence[Encoded],
+    targets: Sequence[Targets],
+    epochs: int,
+    batch_size: int = 48,
+    after_epoch: Callable[[int], None] = lambda epoch: None,
+) -> None:
+    optimiser = torch.optim.AdamW(network.parameters(), 4e-3, weight_decay=0.05)
+    order = list(range(len(encoded)))
+    steps_per_epoch = sum(1 for _ in batches(encoded, batch_size))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 4e-3, total_steps=epochs * steps_per_epoch, pct_start=0.1
+    )
+    for epoch in range(epochs):
+        network.train()
+        random.shuffle(order)
+        epoch_batches = list(batches([encoded[i] for i in order], batch_size))
+        random.shuffle(epoch_batches)
+        for batch in epoch_batches:
+            wanted = torch.from_numpy(np.concatenate([targets[order[i]] for i in batch.members]))
+            logits = network(_blur(torch.from_numpy(batch.steps)), torch.from_numpy(batch.pairs))
+            loss = -(wanted * logits.log_softmax(1)).sum() / batch_size
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+            optimiser.step()
+            schedule.step()
+        after_epoch(epoch)
+
+
+def _blur(steps: Tensor) -> Tensor:
+    """Hide some words, names above all, so that the sentence decides and not the pair's fame."""
+    is_name = steps[:, :, FIRST_WORD] > 0
+    hidden = torch.rand(is_name.shape) < torch.where(is_name, 0.15, 0.04)
+    hidden &= steps[:, :, 0] >= len(SYMBOLS)
+    steps[:, :, 0][hidden] = UNKNOWN
+    steps[:, :, FIRST_WORD][hidden & is_name] = UNKNOWN
+    # A text given to annotate_text has no publication type.
+    untyped = (torch.rand(len(steps)) < 0.2) & (steps[:, 0, TAG] != ID["<definition>"])
+    steps[untyped, 0, TAG] = ID["<other>"]
+    return steps
+
+
+@torch.no_grad()
+def logits_of(network: StanceNetwork, encoded: Sequence[Encoded]) -> list[NDArray[np.float32]]:
+    network.eval()
+    results: dict[int, NDArray[np.float32]] = {}
+    for batch in batches(encoded, 256):
+        logits = network(torch.from_numpy(batch.steps), torch.from_numpy(batch.pairs)).numpy()
+        ends = np.cumsum([len(encoded[i].pairs) for i in batch.members])
+        results.update(zip(batch.members, np.split(logits, ends[:-1]), strict=True))
+    return [results[i] for i in range(len(encoded))]
