@@ -1,0 +1,1 @@
+"""Where annotated documents are kept and looked up."""

@@ -1,0 +1,122 @@
+"""Turn documents into the entries that an index stores."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from hashlib import blake2b
+from typing import get_args
+
+from symptomine.annotation.annotator import Annotation, Annotator
+from symptomine.annotation.mention import Mention
+from symptomine.index.rows import Association, Entry
+from symptomine.literature.document import Document
+from symptomine.relations.cues import cue_of
+from symptomine.relations.readings import Reading, readings_of
+from symptomine.relations.stance import StanceModel, model_version
+from symptomine.relations.statement import Stance, Statement
+from symptomine.vocabulary.cache import vocabulary_version
+from symptomine.vocabulary.lexicon import Vocabulary
+
+_PRECEDENCE = {stance: -place for place, stance in enumerate(get_args(Stance))}
+
+
+@cache
+def analysis_version() -> str:
+    return f"{vocabulary_version()}-{model_version()}"
+
+
+def digest_of(document: Document) -> str:
+    """Changes with the document and with the analysis, so a stale entry is never kept."""
+    fields = json.dumps([getattr(document, name) for name in Document.__slots__])
+    return f"{analysis_version()}:{blake2b(fields.encode(), digest_size=8).hexdigest()}"
+
+
+class Analyser:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.annotator = Annotator(vocabulary)
+        self._model = StanceModel(vocabulary)
+
+    def analyse(
+        self, documents: Sequence[Document], wanted: Callable[[Reading], bool] | None = None
+    ) -> list[tuple[Annotation, list[Statement]]]:
+        annotations = [self.annotator.annotate(document) for document in documents]
+        readings = [
+            r for annotation in annotations for r in readings_of(annotation, self._vocabulary)
+        ]
+        statements = defaultdict(list)
+        for statement in self._model.judge(list(filter(wanted, readings))):
+            # A topic says nothing of a finding in another sentence unless the model sees a link.
+            if statement.stance != "unrelated" or not statement.reading.is_carried:
+                statements[id(statement.reading.annotation)].append(statement)
+        return [(annotation, statements[id(annotation)]) for annotation in annotations]
+
+    def entries(self, documents: Sequence[Document]) -> list[Entry]:
+        return [_entry(*analysis) for analysis in self.analyse(documents, _is_citable)]
+
+
+def _is_citable(reading: Reading) -> bool:
+    return any(_can_be_cited(reading, finding) for finding in reading.findings)
+
+
+def _can_be_cited(reading: Reading, finding: Mention) -> bool:
+    """A guess at an abbreviation is not sure enough, and a vague finding is never listed."""
+    return not (reading.diseases[0].assumed or finding.assumed or finding.concept.is_vague)
+
+
+def _entry(annotation: Annotation, statements: list[Statement]) -> Entry:
+    by_pair = defaultdict(list)
+    for statement in statements:
+        disease, finding = statement.reading.diseases[0], statement.finding
+        if _can_be_cited(statement.reading, finding):
+            by_pair[disease.concept.id, finding.concept.finding_id].append(statement)
+    return Entry(
+        document=annotation.document,
+        study=annotation.study,
+        digest=digest_of(annotation.document),
+        sentences=[(s.span.start, s.span.end) for s in annotation.sentences],
+        preclinical={s.number for s in annotation.sentences if s.preclinical},
+        mentions=list(
+            {
+                (mention.concept.id, sentence.number): None
+                for sentence in annotation.sentences
+                for mention in sentence.mentions
+                if mention.concept.is_clinical and not mention.assumed
+            }
+        ),
+        associations=[_association(annotation, *pair, said) for pair, said in by_pair.items()],
+    )
+
+
+def _merit(statement: Statement) -> tuple[bool, int, float]:
+    reading = statement.reading
+    sureness = statement.probability if statement.stance == "unrelated" else statement.confidence
+    # A sentence that stands by itself is the better quote, unless it is much less sure.
+    clarity = sureness - 0.1 * reading.is_carried
+    return not reading.sentence.preclinical, _PRECEDENCE[statement.stance], clarity
+
+
+def _association(
+    annotation: Annotation, disease: str, finding: str, statements: list[Statement]
+) -> Association:
+    best = statements[0] if len(statements) == 1 else max(statements, key=_merit)
+    document, sentence = annotation.document, best.reading.sentence
+    return Association(
+        disease,
+        finding,
+        document.id,
+        best.stance,
+        round(best.probability, 3),
+        round(best.confidence, 3),
+        len({s.reading.sentence for s in statements if s.stance == "supports"}),
+        document.year,
+        document.source,
+        annotation.study,
+        "preclinical" if sentence.preclinical else "human",
+        sentence.number,
+        sentence.span.end - sentence.span.start,
+        *best.finding.span(annotation.tokens),
+        best.reading.named_in.number,
+        *(cue_of(best) or (None, None)),
+    )

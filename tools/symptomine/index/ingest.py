@@ -1,0 +1,156 @@
+"""Analyse records on every core and write them in their order."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache
+from multiprocessing.connection import wait
+from pathlib import Path
+
+from symptomine.errors import SymptomineError
+from symptomine.index.entries import Analyser, digest_of
+from symptomine.index.protocol import Index
+from symptomine.index.rows import Entry, Outcome
+from symptomine.literature.document import Broken, Deletion, Document, Record
+from symptomine.progress import Progress, silent
+from symptomine.vocabulary.lexicon import Vocabulary
+
+# About 700 abstracts: enough to fill the network's batches, and a second or so of work.
+_BATCH_CHARACTERS = 1_000_000
+_BATCH_RECORDS = 3000
+_PROBLEMS_KEPT = 100
+
+Change = Document | Deletion
+
+
+@dataclass
+class IngestReport:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    broken: int = 0
+    # The first of the broken records.
+    problems: list[Broken] = field(default_factory=list)
+
+
+def ingest(
+    index: Index,
+    vocabulary: Vocabulary,
+    records: Iterable[Record],
+    progress: Progress = silent,
+    on_broken: Callable[[Broken], None] | None = None,
+    workers: int | None = None,
+) -> IngestReport:
+    """Each batch is one transaction, so an interrupted ingest goes on where it stopped.
+
+    With more than one worker, a calling script needs the usual `if __name__ == "__main__"` guard.
+    """
+    report = IngestReport()
+    workers = workers or _cores()
+    pending: deque[tuple[list[Change], Future[list[Entry]]]] = deque()
+
+    def readable() -> Iterator[Change]:
+        for record in records:
+            if not isinstance(record, Broken):
+                yield record
+                continue
+            report.broken += 1
+            if len(report.problems) < _PROBLEMS_KEPT:
+                report.problems.append(record)
+            if on_broken:
+                on_broken(record)
+
+    def write_oldest() -> None:
+        changes, analysed = pending.popleft()
+        try:
+            entries = iter(analysed.result())
+        except BrokenProcessPool as error:
+            raise SymptomineError(
+                "A worker process died. What was stored is kept; run the ingest again to go on."
+            ) from error
+        ready = [change if isinstance(change, Deletion) else next(entries) for change in changes]
+        report.outcomes.update(index.write(ready))
+        progress(f"{report.outcomes.total():,} documents")
+
+    with ExitStack() as stack:
+        pool = None
+        for batch, is_full in _batches(readable()):
+            changes = _changed(index, batch, {c.id for queued, _ in pending for c in queued})
+            report.outcomes["unchanged"] += len(batch) - len(changes)
+            documents = [change for change in changes if isinstance(change, Document)]
+            # Starting workers takes longer than analysing a small file here.
+            if pool is None and is_full and documents and workers > 1:
+                context = multiprocessing.get_context("spawn")
+                pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+                stack.callback(pool.shutdown, cancel_futures=True)
+            if pool:
+                analysed = pool.submit(_analyse, vocabulary.path, documents)
+            else:
+                analysed = Future()
+                analysed.set_result(_analyse(vocabulary.path, documents))
+            pending.append((changes, analysed))
+            while len(pending) > (workers + 1 if pool else 0):
+                write_oldest()
+        while pending:
+            write_oldest()
+    return report
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bool]]:
+    batch: list[Change] = []
+    size = 0
+    for change in changes:
+        batch.append(change)
+        size += len(change.title) + len(change.abstract) if isinstance(change, Document) else 0
+        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_RECORDS:
+            yield batch, True
+            batch, size = [], 0
+    if batch:
+        yield batch, False
+
+
+def _changed(index: Index, batch: list[Change], queued: set[str]) -> list[Change]:
+    """Without the documents that are stored as they are, unless an earlier change is still queued."""
+    stored = index.digests([change.id for change in batch])
+    changed = []
+    for change in batch:
+        is_settled = change.id in stored and change.id not in queued
+        if not (
+            is_settled and isinstance(change, Document) and stored[change.id] == digest_of(change)
+        ):
+            changed.append(change)
+            queued.add(change.id)
+    return changed
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
+    # A batch makes millions of objects and no cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000, 50, 50)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A killed parent would leave its workers waiting on their queue for ever."""
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)
+
+
+@cache
+def _analyser(vocabulary: Path) -> Analyser:
+    return Analyser(Vocabulary(vocabulary))
+
+
+def _analyse(vocabulary: Path, documents: list[Document]) -> list[Entry]:
+    return _analyser(vocabulary).entries(documents) if documents else []

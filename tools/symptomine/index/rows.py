@@ -1,0 +1,141 @@
+"""What an index stores and returns, whatever its back end."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from symptomine.annotation.study import Study
+from symptomine.literature.document import Document, Source
+from symptomine.relations.statement import Stance
+
+# Why a row is, or is not, evidence by default.
+Standing = Literal["human", "preclinical", "retracted"]
+Outcome = Literal["added", "updated", "unchanged", "removed", "skipped"]
+
+
+class Association(NamedTuple):
+    """One document's word on one disease and one finding, with its clearest sentence."""
+
+    disease: str
+    finding: str
+    document: str
+    stance: Stance
+    probability: float
+    confidence: float
+    # How many of the document's sentences support the pair.
+    supporting: int
+    year: int | None
+    source: Source
+    study: Study
+    standing: Standing
+    sentence: int
+    sentence_length: int
+    finding_start: int
+    finding_end: int
+    # The sentence that names the disease: the same one, or for a topic an earlier one.
+    named_in: int
+    cue_start: int | None
+    cue_end: int | None
+
+    @property
+    def is_carried(self) -> bool:
+        return self.named_in != self.sentence
+
+
+class Passage(NamedTuple):
+    """A sentence, by its document and its number there."""
+
+    document: str
+    sentence: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    document: Document
+    study: Study
+    retracted: bool
+    sentences: list[tuple[int, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document, analysed and ready to store."""
+
+    document: Document
+    study: Study
+    digest: str
+    sentences: list[tuple[int, int]]
+    preclinical: set[int]
+    # (concept id, sentence number)
+    mentions: list[tuple[str, int]]
+    associations: list[Association]
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which documents count. A year bound leaves out those with no year."""
+
+    sources: tuple[Source, ...] = ("literature", "reference")
+    from_year: int | None = None
+    to_year: int | None = None
+    standings: tuple[Standing, ...] = ("human",)
+
+    def admits(self, row: Association) -> bool:
+        return (
+            row.source in self.sources and row.standing in self.standings and self.spans(row.year)
+        )
+
+    @property
+    def has_years(self) -> bool:
+        return self.from_year is not None or self.to_year is not None
+
+    def spans(self, year: int | None) -> bool:
+        if year is None:
+            return not self.has_years
+        return (self.from_year or year) <= year <= (self.to_year or year)
+
+
+class Coverage(NamedTuple):
+    """How much text names some concepts. Definitions add sentences but are not papers."""
+
+    papers: int
+    sentences: int
+
+
+class Totals(NamedTuple):
+    """A finding's rows across all diseases, human studies only."""
+
+    paired: int = 0
+    supported: int = 0
+    defined: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Sentences must hold every phrase. With a disease and a finding, or a stance, they are the
+    quotes of matching associations; otherwise any sentences that name the concepts."""
+
+    phrases: tuple[str, ...]
+    diseases: tuple[str, ...]
+    findings: tuple[str, ...]
+    stance: Stance | None
+    scope: Scope
+    limit: int
+    offset: int
+
+    @property
+    def wants_pairs(self) -> bool:
+        return bool(self.stance or (self.diseases and self.findings))
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    documents: int
+    definitions: int
+    sentences: int
+    retracted: int
+    preclinical: int
+    without_year: int
+    first_year: int | None
+    last_year: int | None
+    # Analysed by another version of the vocabulary or the model than `version`.
+    outdated: int

@@ -1,0 +1,67 @@
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Narrow, so that counting documents does not read their text.
+CREATE TABLE documents (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    digest TEXT NOT NULL,
+    year INTEGER,
+    source TEXT NOT NULL,
+    study TEXT NOT NULL,
+    standing TEXT NOT NULL,
+    sentences INTEGER NOT NULL
+);
+
+-- The whole record and its sentences' offsets, as JSON.
+CREATE TABLE texts (key INTEGER PRIMARY KEY, record TEXT NOT NULL, spans TEXT NOT NULL);
+
+-- Retractions and deletions outlive the records, so that an older file cannot undo them.
+CREATE TABLE withdrawn (id TEXT, reason TEXT, PRIMARY KEY (id, reason)) WITHOUT ROWID;
+
+-- A passage is a sentence: (document key << 20) + sentence number.
+CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'porter unicode61');
+
+CREATE TABLE mentions (
+    concept TEXT,
+    passage INTEGER,
+    year INTEGER,
+    source TEXT NOT NULL,
+    standing TEXT NOT NULL,
+    PRIMARY KEY (concept, passage)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_passage ON mentions (passage);
+
+-- Sentences on animals or cells inside a study of people.
+CREATE TABLE preclinical_passages (passage INTEGER PRIMARY KEY);
+
+CREATE TABLE associations (
+    disease TEXT,
+    finding TEXT,
+    document TEXT,
+    stance TEXT NOT NULL,
+    probability REAL NOT NULL,
+    confidence REAL NOT NULL,
+    supporting INTEGER NOT NULL,
+    year INTEGER,
+    source TEXT NOT NULL,
+    study TEXT NOT NULL,
+    standing TEXT NOT NULL,
+    sentence INTEGER NOT NULL,
+    sentence_length INTEGER NOT NULL,
+    finding_start INTEGER NOT NULL,
+    finding_end INTEGER NOT NULL,
+    named_in INTEGER NOT NULL,
+    cue_start INTEGER,
+    cue_end INTEGER,
+    key INTEGER,
+    -- With the document before the finding, a paper's rows land on one page for each disease.
+    PRIMARY KEY (disease, key, finding)
+) WITHOUT ROWID;
+CREATE INDEX associations_by_key ON associations (key);
+
+CREATE TABLE totals (
+    finding TEXT PRIMARY KEY,
+    paired INTEGER NOT NULL,
+    supported INTEGER NOT NULL,
+    defined INTEGER NOT NULL
+) WITHOUT ROWID;

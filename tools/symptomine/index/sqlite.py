@@ -1,0 +1,154 @@
+"""The embedded index: one SQLite file in WAL mode, so one process writes while others read."""
+
+import sqlite3
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from symptomine.errors import SymptomineError
+from symptomine.index import sqlite_search, sqlite_writer
+from symptomine.index.protocol import FORMAT_VERSION
+from symptomine.index.rows import (
+    Association,
+    Census,
+    Coverage,
+    Entry,
+    Outcome,
+    Passage,
+    Scope,
+    Search,
+    Stored,
+    Totals,
+)
+from symptomine.index.sqlite_layout import (
+    ANY_OF,
+    ASSOCIATION_COLUMNS,
+    SENTENCE_BITS,
+    SENTENCE_MASK,
+    as_list,
+    read_stored,
+    within,
+)
+from symptomine.literature.document import Deletion
+
+_WAIT_FOR_WRITER = 120  # seconds; a batch holds the lock for well under one
+_CACHE_KB = 200_000
+# Checkpoints rewrite the same hot pages, so rarer ones make an ingest much cheaper.
+_CHECKPOINT_PAGES = 50_000
+_PAPERS = f"count(DISTINCT iif(source = 'reference', NULL, passage >> {SENTENCE_BITS}))"
+
+
+class SqliteIndex:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "index.sqlite"
+        self._local = threading.local()
+        folder.mkdir(parents=True, exist_ok=True)
+        if not self._format():
+            # Switching to WAL does not wait for other connections, so creators take turns.
+            with FileLock(folder / "create.lock"):
+                if not self._format():
+                    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+                    self._db.executescript(
+                        f"""PRAGMA journal_mode = WAL; BEGIN; {schema}
+                            PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"""
+                    )
+        if (found := self._format()) != FORMAT_VERSION:
+            raise SymptomineError(
+                f"This index has format {found}, and this release reads format {FORMAT_VERSION}. "
+                "Upgrade symptomine, or choose another folder with --index."
+            )
+
+    def _format(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        """Tools run in worker threads, and a connection belongs to one."""
+        if not hasattr(self._local, "db"):
+            db = sqlite3.connect(self._path, timeout=_WAIT_FOR_WRITER, isolation_level=None)
+            db.executescript(
+                f"""PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;
+                    PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES};"""
+            )
+            self._local.db = db
+        connection: sqlite3.Connection = self._local.db
+        return connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self._db as db:
+            db.execute("BEGIN")
+            yield
+
+    def write(self, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
+        with self._db as db:
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+            db.execute("BEGIN IMMEDIATE")
+            return sqlite_writer.write(db, changes)
+
+    def digests(self, ids: Collection[str]) -> dict[str, str]:
+        query = f"SELECT id, digest FROM documents WHERE id {ANY_OF}"
+        return dict(self._db.execute(query, (as_list(ids),)))
+
+    def setting(self, name: str) -> str | None:
+        row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def set_setting(self, name: str, value: str) -> None:
+        self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def document(self, id: str) -> Stored | None:
+        return read_stored(self._db, id)
+
+    def associations(self, diseases: Collection[str]) -> list[Association]:
+        query = f"SELECT {ASSOCIATION_COLUMNS} FROM associations a WHERE disease {ANY_OF}"
+        return list(map(Association._make, self._db.execute(query, (as_list(diseases),))))
+
+    def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]:
+        query = f"""SELECT concept, {_PAPERS} FROM mentions m
+                    WHERE concept {ANY_OF} AND {within(scope, "m")} GROUP BY concept"""
+        return dict(self._db.execute(query, (as_list(concepts),)))
+
+    def coverage(self, concepts: Collection[str] | None, scope: Scope) -> Coverage:
+        if concepts is None:
+            query = f"""SELECT count(nullif(source, 'reference')), coalesce(sum(sentences), 0)
+                        FROM documents d WHERE {within(scope, "d")}"""
+            return Coverage(*self._db.execute(query).fetchone())
+        query = f"""SELECT {_PAPERS}, count(DISTINCT passage) FROM mentions m
+                    WHERE concept {ANY_OF} AND {within(scope, "m")}"""
+        return Coverage(*self._db.execute(query, (as_list(concepts),)).fetchone())
+
+    def cooccurrences(
+        self, concepts: Collection[str], scope: Scope
+    ) -> list[tuple[Passage, list[str]]]:
+        query = f"""
+            SELECT d.id, passage & {SENTENCE_MASK}, group_concat(concept, ' ')
+            FROM mentions JOIN documents d ON d.key = passage >> {SENTENCE_BITS}
+            WHERE passage IN (
+                SELECT passage FROM mentions m WHERE concept {ANY_OF} AND {within(scope, "m")})
+            GROUP BY passage"""
+        rows = self._db.execute(query, (as_list(concepts),))
+        return [(Passage(id, number), named.split()) for id, number, named in rows]
+
+    def totals(self, findings: Collection[str]) -> dict[str, Totals]:
+        rows = self._db.execute(
+            f"SELECT * FROM totals WHERE finding {ANY_OF}", (as_list(findings),)
+        )
+        return {finding: Totals(*counts) for finding, *counts in rows}
+
+    def search(self, search: Search) -> tuple[int, list[Passage | Association]]:
+        return sqlite_search.search(self._db, search)
+
+    def census(self, version: str) -> Census:
+        query = """
+            SELECT count(*), (SELECT count(*) FROM documents WHERE source = 'reference'),
+                   coalesce(sum(sentences), 0),
+                   count(*) FILTER (WHERE standing = 'retracted'),
+                   count(*) FILTER (WHERE standing = 'preclinical'),
+                   count(*) - count(year), min(year), max(year),
+                   count(*) FILTER (WHERE instr(digest, ?) != 1)
+            FROM documents WHERE source != 'reference'"""
+        return Census(*self._db.execute(query, (version,)).fetchone())
