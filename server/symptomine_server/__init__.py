@@ -1,0 +1,1 @@
+"""The MCP server and the command line, both thin over the symptomine library."""

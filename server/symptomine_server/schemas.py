@@ -1,0 +1,48 @@
+"""JSON schemas that every client accepts. Some fail on `$ref`, and some on unions with null."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+Schema = dict[str, Any]
+
+
+def input_schema(model: type[BaseModel]) -> Schema:
+    """An optional argument is one that may be left out, not one that may be null."""
+    schema = _inlined(model.model_json_schema())
+    for field in schema["properties"].values():
+        for option in field.pop("anyOf", []):
+            if option.get("type") != "null":
+                field.update(option)
+        if field.get("default", "") is None:
+            del field["default"]
+    required = schema.get("required", [])
+    schema["properties"] = dict(
+        sorted(schema["properties"].items(), key=lambda p: p[0] not in required)
+    )
+    return schema
+
+
+def output_schema(model: type[BaseModel]) -> Schema:
+    return _inlined(model.model_json_schema(mode="serialization"))
+
+
+def _inlined(schema: Schema) -> Schema:
+    definitions = schema.pop("$defs", {})
+
+    def walk(node: Any) -> Any:
+        if isinstance(node, list):
+            return [walk(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$ref" in node:
+            node = definitions[node["$ref"].rpartition("/")[2]] | node
+        # A title that is text is pydantic's copy of a name; otherwise it is a field called title.
+        return {
+            key: walk(value)
+            for key, value in node.items()
+            if key != "$ref" and not (key == "title" and isinstance(value, str))
+        }
+
+    inlined: Schema = walk(schema)
+    return inlined

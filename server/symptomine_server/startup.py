@@ -1,0 +1,50 @@
+"""Open the library in the background, so that the server answers its first request at once."""
+
+import logging
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+
+import anyio
+
+from symptomine.library import Library, open_library
+from symptomine.settings import Settings
+
+_log = logging.getLogger("symptomine")
+_POLL_SECONDS = 0.05
+
+
+class Startup:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._message = ""
+        self._attempt = self._begin()
+
+    def _begin(self) -> Future[Library]:
+        attempt: Future[Library] = Future()
+
+        def run() -> None:
+            try:
+                attempt.set_result(open_library(self._settings, self._note))
+            except Exception as error:
+                attempt.set_exception(error)
+
+        # A daemon, so that the server can exit during the set-up, which is safe to kill.
+        threading.Thread(target=run, daemon=True).start()
+        return attempt
+
+    def _note(self, message: str) -> None:
+        _log.info(message)
+        self._message = message
+
+    async def library(self, report: Callable[[float, None, str], Awaitable[None]]) -> Library:
+        """Wait for the set-up, passing on its progress. One that has failed is tried again."""
+        if self._attempt.done() and self._attempt.exception():
+            self._attempt = self._begin()
+        attempt, steps, reported = self._attempt, 0, ""
+        while not attempt.done():
+            if self._message != reported:
+                steps, reported = steps + 1, self._message
+                await report(steps, None, reported)
+            await anyio.sleep(_POLL_SECONDS)
+        return attempt.result()

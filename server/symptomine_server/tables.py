@@ -1,0 +1,112 @@
+"""Results as a person reads them in a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from symptomine.queries.citations import Evidence
+from symptomine.queries.corpus_status import Status
+from symptomine.queries.explain_association import Explanation
+from symptomine.queries.find_symptoms import Symptoms
+from symptomine.queries.notes import count
+from symptomine.queries.search_evidence import Matches
+from symptomine_server.terminal import plain
+
+
+def show(result: Symptoms | Explanation | Matches | Status) -> None:
+    console = Console(highlight=False)
+    match result:
+        case Symptoms():
+            blocks = _symptoms(result)
+        case Explanation():
+            blocks = _explanation(result)
+        case Matches():
+            blocks = [plain(count(result.total, "result"), "bold"), *_quotes(result.evidence)]
+        case Status():
+            fields = result.model_dump(exclude={"notes", "versions"}) | result.versions
+            blocks = [_facts(fields)]
+    for block in (*blocks, *(plain(note, "dim") for note in result.notes)):
+        console.print(block)
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, leading=1, pad_edge=False)
+    for header in headers:
+        table.add_column(header, overflow="fold", max_width=24 if header == "Symptom" else None)
+    return table
+
+
+def _facts(facts: dict[str, object]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    for name, value in facts.items():
+        shown = f"{value:,}" if isinstance(value, int) and value > 9999 else value
+        grid.add_row(plain(name.replace("_", " "), "dim"), plain("-" if value is None else shown))
+    return grid
+
+
+def _quote(evidence: Evidence, asked: str | None = None) -> Text:
+    text = plain(evidence.sentence)
+    if evidence.symptom_text:
+        text.highlight_words([evidence.symptom_text], "bold")
+    facts = [evidence.document, evidence.year]
+    if evidence.disease_id != asked:
+        facts.append(evidence.disease)
+    if evidence.stance != "supports":
+        facts.append(evidence.stance)
+    if evidence.preclinical:
+        facts.append("animal or cell study")
+    source = plain(", ".join(str(fact) for fact in facts if fact), "cyan")
+    if evidence.disease_named_in:
+        source += plain(f" (disease named in: {evidence.disease_named_in})", "dim")
+    return Text("\n").join([text, source])
+
+
+def _quotes(quotes: list[Evidence], asked: str | None = None) -> list[RenderableType]:
+    table = _table("Stance", "Quote")
+    for evidence in quotes:
+        table.add_row(evidence.stance or "-", _quote(evidence, asked))
+    return [table] if quotes else []
+
+
+def _symptoms(result: Symptoms) -> list[RenderableType]:
+    disease = result.disease
+    blocks: list[RenderableType] = [
+        plain(f"{disease.name} ({disease.id}): {count(result.papers, 'paper')}", "bold")
+    ]
+    table = _table("Symptom", "Score", "Papers", "Evidence")
+    for symptom in result.symptoms:
+        name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
+        name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
+        quotes = Text("\n").join(_quote(evidence, disease.id) for evidence in symptom.evidence)
+        table.add_row(name, f"{symptom.score:.3f}", str(symptom.papers), quotes)
+    blocks += [table] if result.symptoms else []
+    if result.together:
+        table = _table("Together", "Papers", "Evidence")
+        for itemset in result.together:
+            names = plain("\n".join(symptom.name for symptom in itemset.symptoms))
+            table.add_row(names, str(itemset.papers), _quote(itemset.evidence[0], disease.id))
+        blocks.append(table)
+    return blocks
+
+
+def _explanation(result: Explanation) -> list[RenderableType]:
+    facts: dict[str, object] = {"verdict": f"{result.verdict}. {result.reason}"}
+    facts["papers"] = _pairs(result.papers)
+    facts["from subtypes"] = result.inherited_papers
+    if result.score:
+        facts["score"] = f"{result.score.value}, rank {result.score.rank}"
+        facts["score parts"] = _pairs(result.score.parts)
+    if result.rule:
+        facts["co-occurrence"] = _pairs(result.rule.model_dump())
+    facts["by year"] = _pairs(result.papers_by_year) or None
+    facts["curated in HPO"] = "yes" if result.curated else "no"
+    heading = f"{result.symptom.name} ({result.symptom.id}) in {result.disease.name} ({result.disease.id})"
+    return [plain(heading, "bold"), _facts(facts), *_quotes(result.evidence, result.disease.id)]
+
+
+def _pairs(values: Mapping[Any, object]) -> str:
+    return ", ".join(f"{name}: {value}" for name, value in values.items())

@@ -1,0 +1,1 @@
+"""The tools. Each file declares one: its arguments, its result and its function."""

@@ -1,0 +1,132 @@
+"""Mentions and relations in a text that the caller gives."""
+
+from pydantic import BaseModel, Field
+
+from symptomine.annotation.annotator import Annotation
+from symptomine.annotation.mention import Mention, Span
+from symptomine.library import Library
+from symptomine.literature.document import Document
+from symptomine.queries.citations import Named
+from symptomine.queries.tool import Arguments, Result, Tool
+from symptomine.relations.cues import cue_of
+from symptomine.relations.statement import Stance, Statement
+
+MAX_CHARACTERS = 50_000
+_MAX_RELATIONS = 2000
+
+
+class AnnotateText(Arguments):
+    text: str = Field(max_length=MAX_CHARACTERS)
+    include_unrelated: bool = Field(False, description="Also list the pairs that merely co-occur.")
+
+
+class Cue(BaseModel):
+    text: str
+    start: int
+    end: int
+
+
+class FoundMention(Named):
+    start: int
+    end: int
+    text: str
+    xrefs: list[str]
+    negated: bool
+    hedged: bool = False
+    cue: Cue | None = Field(None, description="What negates or hedges it.")
+    nested: bool = Field(False, description="A broader finding inside a longer mention.")
+    assumed: bool = Field(False, description="An undefined abbreviation, in its commonest sense.")
+
+
+class Place(BaseModel):
+    id: str
+    start: int
+    end: int
+
+
+class Relation(BaseModel):
+    disease: Place
+    symptom: Place
+    stance: Stance
+    probability: float = Field(description="That the sentence supports the pair.")
+    cue: Cue | None = None
+    preclinical: bool = Field(
+        False, description="Said of animals or cells: not evidence by default."
+    )
+
+
+class Annotations(Result):
+    mentions: list[FoundMention]
+    relations: list[Relation]
+    notes: list[str] = []
+
+
+def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
+    [(annotation, statements)] = library.analyser.analyse([Document("", abstract=arguments.text)])
+    mentions = [mention for sentence in annotation.sentences for mention in sentence.mentions]
+    found = [_mention(annotation, mention) for mention in mentions]
+    for inner in library.analyser.annotator.nested_findings(annotation.tokens, mentions):
+        found.append(_mention(annotation, inner).model_copy(update={"nested": True}))
+    relations = [
+        _relation(annotation, statement, disease)
+        for statement in statements
+        if statement.stance != "unrelated" or arguments.include_unrelated
+        for disease in statement.reading.diseases
+    ]
+    notes = []
+    if len(relations) > _MAX_RELATIONS:
+        notes.append(
+            f"Showing {_MAX_RELATIONS} of {len(relations)} relations; send the text in parts."
+        )
+    return Annotations(
+        mentions=sorted(found, key=lambda mention: (mention.start, -mention.end)),
+        relations=relations[:_MAX_RELATIONS],
+        notes=notes,
+    )
+
+
+def _offsets(span: Span) -> dict[str, int]:
+    """The analysed text begins with the line break that follows its empty title."""
+    return {"start": span.start - 1, "end": span.end - 1}
+
+
+def _cue(annotation: Annotation, span: Span | None) -> Cue | None:
+    return Cue(text=annotation.tokens.text[slice(*span)], **_offsets(span)) if span else None
+
+
+def _mention(annotation: Annotation, mention: Mention) -> FoundMention:
+    concept, span = mention.concept, mention.span(annotation.tokens)
+    named = Named.of(concept)
+    return FoundMention(
+        **named.model_dump(),
+        **_offsets(span),
+        text=annotation.tokens.text[slice(*span)],
+        xrefs=[xref for xref in concept.xrefs if xref != named.id],
+        negated=mention.negation is not None,
+        hedged=mention.hedge is not None,
+        cue=_cue(annotation, mention.negation or mention.hedge),
+        assumed=mention.assumed,
+    )
+
+
+def _relation(annotation: Annotation, statement: Statement, disease: Mention) -> Relation:
+    tokens, finding = annotation.tokens, statement.finding
+    return Relation(
+        disease=Place(id=disease.concept.id, **_offsets(disease.span(tokens))),
+        symptom=Place(id=finding.concept.finding_id, **_offsets(finding.span(tokens))),
+        stance=statement.stance,
+        probability=round(statement.probability, 2),
+        cue=_cue(annotation, cue_of(statement)),
+        preclinical=statement.reading.sentence.preclinical,
+    )
+
+
+TOOL = Tool(
+    annotate_text,
+    AnnotateText,
+    Annotations,
+    "Annotate a text",
+    "Use on a text that you already have. Finds its diseases, symptoms, lab findings, anatomy and "
+    "drugs with ids, offsets and negation, and what each sentence says of each disease and "
+    "symptom. Stores nothing.",
+)

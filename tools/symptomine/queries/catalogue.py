@@ -1,0 +1,23 @@
+"""Every tool, in the order that clients list them."""
+
+from typing import Any
+
+from symptomine.queries import (
+    annotate_text,
+    corpus_status,
+    explain_association,
+    find_symptoms,
+    lookup_concept,
+    search_evidence,
+)
+from symptomine.queries.tool import Tool
+
+_TOOLS: list[Tool[Any, Any]] = [
+    find_symptoms.TOOL,
+    explain_association.TOOL,
+    search_evidence.TOOL,
+    annotate_text.TOOL,
+    lookup_concept.TOOL,
+    corpus_status.TOOL,
+]
+TOOLS = {tool.name: tool for tool in _TOOLS}

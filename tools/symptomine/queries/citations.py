@@ -1,0 +1,87 @@
+"""Concepts and quotes as results show them."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from symptomine.index.rows import Association, Passage, Stored
+from symptomine.library import Library
+from symptomine.literature.document import url_of
+from symptomine.relations.statement import Stance
+from symptomine.vocabulary.concept import Concept, Kind
+
+
+class Named(BaseModel):
+    id: str
+    name: str
+    kind: Kind
+
+    @classmethod
+    def of(cls, concept: Concept) -> Self:
+        """In the role that its kind suggests."""
+        return cls.disease(concept) if concept.kind == "disease" else cls.finding(concept)
+
+    @classmethod
+    def disease(cls, concept: Concept) -> Self:
+        return cls(id=concept.id, name=concept.name, kind=concept.kind)
+
+    @classmethod
+    def finding(cls, concept: Concept) -> Self:
+        return cls(id=concept.finding_id, name=concept.finding_name, kind=concept.kind)
+
+
+class Evidence(BaseModel):
+    document: str
+    url: str | None
+    title: str
+    year: int | None
+    sentence: str = Field(description="A verbatim slice of the stored text.")
+    start: int = Field(description="The sentence's offset in the stored text.")
+    disease: str | None = Field(description="The disease that the text names, perhaps a subtype.")
+    stance: Stance | None
+    disease_id: str | None = None
+    symptom_text: str | None = Field(None, description="The finding, as the sentence words it.")
+    probability: float | None = Field(None, description="That the sentence supports the pair.")
+    cue: str | None = Field(None, description="Words in the sentence that signal the stance.")
+    disease_named_in: str | None = Field(
+        None, description="The title or sentence that names the disease, if this one does not."
+    )
+    preclinical: bool = False
+
+
+def cite(library: Library, rows: Iterable[Association | Passage]) -> list[Evidence]:
+    return [_evidence(library, row) for row in rows]
+
+
+def _evidence(library: Library, row: Association | Passage) -> Evidence:
+    stored = library.index.document(row.document)
+    assert stored is not None  # a tool reads one snapshot
+    document = stored.document
+    evidence = Evidence(
+        document=document.id,
+        url=url_of(document.id),
+        title=document.title,
+        year=document.year,
+        sentence=_sentence(stored, row.sentence),
+        start=stored.sentences[row.sentence][0],
+        disease=None,
+        stance=None,
+        preclinical=stored.study == "preclinical",
+    )
+    if isinstance(row, Association):
+        disease = library.vocabulary.known(row.disease)
+        evidence.disease = disease.name if disease else row.disease
+        evidence.disease_id = row.disease
+        evidence.stance, evidence.probability = row.stance, round(row.probability, 2)
+        evidence.symptom_text = document.text[row.finding_start : row.finding_end]
+        evidence.preclinical = row.standing == "preclinical"
+        if row.cue_start is not None:
+            evidence.cue = document.text[row.cue_start : row.cue_end]
+        if row.is_carried:
+            evidence.disease_named_in = _sentence(stored, row.named_in)
+    return evidence
+
+
+def _sentence(stored: Stored, number: int) -> str:
+    return stored.document.text[slice(*stored.sentences[number])]

@@ -1,0 +1,189 @@
+"""A disease's symptoms, ranked and cited."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from symptomine.index.rows import Association
+from symptomine.library import Library
+from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.notes import NOT_PROBABILITIES, is_thin, notes_on, paging
+from symptomine.queries.tool import Filters, Name, Result, Tool
+from symptomine.ranking import association_rules, learned
+from symptomine.ranking.association_rules import Measures
+from symptomine.ranking.dossier import Dossier, gather
+from symptomine.ranking.quotes import clearest, papers_of
+from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.resolution import resolve_disease
+
+Method = Literal["default", "arm"]
+_ITEMSETS = 5
+_ARM_NOTE = "arm counts co-mentions, whatever they say: check each quote's stance."
+
+
+class FindSymptoms(Filters):
+    disease: Name = Field(description="A name, synonym or id (MONDO, MESH, OMIM, ORPHA, UMLS).")
+    limit: int = Field(10, ge=1, le=100)
+    offset: int = Field(0, ge=0, le=1_000_000)
+    quotes: int = Field(1, ge=1, le=5, description="Quotes for each symptom.")
+    method: Method = Field(
+        "default", description="default reads each sentence; arm ranks by co-occurrence alone."
+    )
+    together: bool = Field(False, description="Also give the symptoms that come together.")
+
+
+class RuleMeasures(BaseModel):
+    support: int = Field(description="Sentences that name both.")
+    confidence: float
+    lift: float
+    pmi: float
+
+    @classmethod
+    def of(cls, measures: Measures) -> "RuleMeasures":
+        return cls(
+            support=measures.support,
+            confidence=round(measures.confidence, 5),
+            lift=round(measures.lift, 2),
+            pmi=round(measures.pmi, 2),
+        )
+
+
+class Symptom(Named):
+    score: float
+    papers: int = Field(description="Papers that support it; with arm, papers that co-mention it.")
+    inherited_papers: int = Field(0, description="Of those, the ones that name only a subtype.")
+    curated: bool = Field(
+        description="HPO's annotations list it, or a narrower term, for the disease."
+    )
+    also_as: list[str] = Field([], description="Near-duplicates folded into this entry.")
+    rule: RuleMeasures | None = None
+    evidence: list[Evidence]
+
+
+class Itemset(BaseModel):
+    symptoms: list[Named]
+    papers: int
+    sentences: int
+    evidence: list[Evidence]
+
+
+class Symptoms(Result):
+    disease: Named
+    method: Method
+    papers: int = Field(description="Papers that name the disease.")
+    thin: bool = Field(description="Too few papers to trust what is missing.")
+    total: int
+    symptoms: list[Symptom]
+    together: list[Itemset] | None = None
+    notes: list[str]
+
+
+def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
+    disease = resolve_disease(library.vocabulary, arguments.disease)
+    dossier = gather(
+        library.index, library.vocabulary, disease, arguments.scope, arguments.include_subtypes
+    )
+    by_rules = arguments.method == "arm"
+    symptoms, quotable = (_by_rules if by_rules else _by_default)(library, dossier, arguments)
+    notes = notes_on(dossier) + paging(len(symptoms), arguments.offset, len(quotable), "symptom")
+    if not quotable:
+        notes.append("No sentence here gives it a symptom. That is no evidence that it has none.")
+    return Symptoms(
+        disease=Named.disease(disease),
+        method=arguments.method,
+        papers=dossier.papers,
+        thin=is_thin(dossier),
+        total=len(quotable),
+        symptoms=symptoms,
+        together=_together(library, dossier, quotable) if arguments.together else None,
+        notes=[*notes, *([_ARM_NOTE] if by_rules else []), NOT_PROBABILITIES],
+    )
+
+
+# For every ranked finding, the rows that may be quoted for it.
+Quotable = dict[str, list[Association]]
+
+
+def _by_default(
+    library: Library, dossier: Dossier, arguments: FindSymptoms
+) -> tuple[list[Symptom], Quotable]:
+    candidates = learned.candidates_of(library.index, library.vocabulary, dossier)
+    ranked = learned.rank(
+        library.vocabulary, dossier.disease, candidates, learned.shipped_weights()
+    )
+    page = []
+    for candidate in ranked[arguments.offset :][: arguments.limit]:
+        symptom = _symptom(
+            library, dossier, candidate.finding, candidate.supporting, arguments.quotes
+        )
+        symptom.score = round(candidate.score, 3)
+        symptom.also_as = [finding.finding_name for finding in candidate.folded[:3]]
+        page.append(symptom)
+    return page, {candidate.finding.finding_id: candidate.supporting for candidate in ranked}
+
+
+def _by_rules(
+    library: Library, dossier: Dossier, arguments: FindSymptoms
+) -> tuple[list[Symptom], Quotable]:
+    index, vocabulary = library.index, library.vocabulary
+    ranked = association_rules.rank_rules(
+        association_rules.mine_rules(index, vocabulary, dossier), dossier
+    )
+    quotable = {
+        id: [row for row in dossier.rows[id] if not row.is_carried]
+        for id in (rule.finding.finding_id for rule in ranked)
+    }
+    rules, page = ranked[arguments.offset :][: arguments.limit], []
+    for rule, measures in zip(
+        rules, association_rules.measure(index, vocabulary, dossier, rules), strict=True
+    ):
+        naming_both = {passage.document for passage in rule.passages}
+        rows = [row for row in dossier.rows[rule.finding.finding_id] if row.document in naming_both]
+        symptom = _symptom(library, dossier, rule.finding, rows, arguments.quotes)
+        symptom.rule = RuleMeasures.of(measures)
+        symptom.score = symptom.rule.confidence
+        page.append(symptom)
+    return page, quotable
+
+
+def _symptom(
+    library: Library, dossier: Dossier, finding: Concept, rows: list[Association], quotes: int
+) -> Symptom:
+    papers = papers_of(rows)
+    return Symptom(
+        **Named.finding(finding).model_dump(),
+        score=0,
+        papers=len(papers),
+        inherited_papers=len(papers - papers_of(filter(dossier.is_direct, rows))),
+        curated=library.vocabulary.is_curated(dossier.disease, finding),
+        evidence=cite(library, clearest(rows, dossier.disease.id, quotes)),
+    )
+
+
+def _together(library: Library, dossier: Dossier, quotable: Quotable) -> list[Itemset]:
+    """Sets of the listed symptoms that two or more documents quote in one sentence."""
+    sentences = {id: {(r.document, r.sentence): r for r in rows} for id, rows in quotable.items()}
+    occurrences = {id: set(found) for id, found in sentences.items()}
+    itemsets = []
+    for ids, shared in association_rules.frequent_itemsets(occurrences, 2, _ITEMSETS):
+        rows = [sentences[ids[0]][place] for place in shared]
+        itemsets.append(
+            Itemset(
+                symptoms=[Named.finding(library.vocabulary.concept(id)) for id in ids],
+                papers=len(papers_of(rows)),
+                sentences=len(shared),
+                evidence=cite(library, clearest(rows, dossier.disease.id, 1)),
+            )
+        )
+    return itemsets
+
+
+TOOL = Tool(
+    find_symptoms,
+    FindSymptoms,
+    Symptoms,
+    "Find a disease's symptoms",
+    "Start here for 'what does this disease look like?'. Ranks the disease's symptoms, signs and "
+    "lab findings from the indexed literature, each with a verbatim quote and its PMID. To check "
+    "one pair, or to see who disagrees, use explain_association.",
+)

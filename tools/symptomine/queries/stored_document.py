@@ -1,0 +1,47 @@
+"""A stored document, whole."""
+
+from pydantic import Field
+
+from symptomine.annotation.study import Study
+from symptomine.errors import SymptomineError
+from symptomine.library import Library, storage_errors
+from symptomine.literature.document import Source, url_of
+from symptomine.literature.identifiers import document_id
+from symptomine.queries.tool import Result
+
+
+class StoredDocument(Result):
+    document: str
+    url: str | None
+    source: Source
+    title: str
+    year: int | None
+    journal: str
+    doi: str
+    publication_types: list[str]
+    study: Study
+    retracted: bool
+    text: str = Field(
+        description="The title, a line break and the abstract. Offsets count in this."
+    )
+
+
+def stored_document(library: Library, id: str) -> StoredDocument:
+    with storage_errors():
+        stored = library.index.document(document_id(id))
+    if stored is None:
+        raise SymptomineError(f"No document '{id[:200]}' is stored.")
+    document = stored.document
+    return StoredDocument(
+        document=document.id,
+        url=url_of(document.id),
+        source=document.source,
+        title=document.title,
+        year=document.year,
+        journal=document.journal,
+        doi=document.doi,
+        publication_types=list(document.publication_types),
+        study=stored.study,
+        retracted=stored.retracted,
+        text=document.text,
+    )

@@ -1,0 +1,106 @@
+"""What every tool has. MCP, the command line and the reference docs all derive from this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from symptomine.errors import SymptomineError, describe_invalid
+from symptomine.index.rows import Scope
+from symptomine.library import Library, storage_errors
+from symptomine.literature.document import Source
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Year = Annotated[int, Field(ge=1500, le=2200)]
+
+_SOURCES: dict[str | None, tuple[Source, ...]] = {
+    None: ("literature", "reference"),
+    "all": ("literature", "reference", "web"),
+    "literature": ("literature",),
+    "reference": ("reference",),
+    "web": ("web",),
+}
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, given: Any) -> Any:
+        """Models and forms send "" or null for an argument that they mean to leave out."""
+        if not isinstance(given, Mapping):
+            return given
+        return {
+            name: value
+            for name, value in given.items()
+            if name not in cls.model_fields
+            or not (value is None or (isinstance(value, str) and not value.strip()))
+        }
+
+
+class Filters(Arguments):
+    source: Literal["literature", "reference", "web", "all"] | None = Field(
+        None, description="Default: literature (papers) and reference (built-in definitions)."
+    )
+    from_year: Year | None = None
+    to_year: Year | None = None
+    include_subtypes: bool = Field(True, description="Also count papers on the disease's subtypes.")
+    include_preclinical: bool = Field(False, description="Also count animal and cell studies.")
+
+    @model_validator(mode="after")
+    def _years_are_in_order(self) -> Self:
+        if self.from_year and self.to_year and self.from_year > self.to_year:
+            raise ValueError("from_year is after to_year")
+        return self
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(
+            _SOURCES[self.source],
+            self.from_year,
+            self.to_year,
+            ("human", "preclinical") if self.include_preclinical else ("human",),
+        )
+
+
+class Result(BaseModel):
+    def as_json(self) -> dict[str, Any]:
+        """Fields with a default are extras, and are left out while they have nothing to say."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+A = TypeVar("A", bound=Arguments)
+R = TypeVar("R", bound=Result)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A, R]):
+    function: Callable[[Library, A], R]
+    arguments: type[A]
+    result: type[R]
+    title: str
+    description: str
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def parse(self, given: Mapping[str, Any]) -> A:
+        try:
+            return self.arguments.model_validate(given)
+        except ValidationError as error:
+            known = self.arguments.model_fields
+            raise SymptomineError(describe_invalid(error, known, "argument")) from error
+
+    def run(self, library: Library, arguments: A) -> R:
+        with storage_errors(), library.index.snapshot():
+            return self.function(library, arguments)

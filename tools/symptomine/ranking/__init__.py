@@ -1,0 +1,1 @@
+"""Which findings of a disease come first."""

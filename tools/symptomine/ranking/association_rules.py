@@ -1,0 +1,95 @@
+"""Association rule mining over sentences, after Purpura, Bonin and Bettencourt-Silva (2022)."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from symptomine.index.protocol import Index
+from symptomine.index.rows import Passage
+from symptomine.ranking.dossier import Dossier
+from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.lexicon import Vocabulary
+
+Transaction = TypeVar("Transaction")
+# With the disease, itemsets of three to five.
+MAX_TOGETHER = 4
+
+
+@dataclass(frozen=True)
+class Rule:
+    """disease => finding, with the sentences that name both."""
+
+    finding: Concept
+    passages: set[Passage]
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Measures:
+    support: int
+    confidence: float
+    lift: float
+    pmi: float
+
+
+def mine_rules(index: Index, vocabulary: Vocabulary, dossier: Dossier) -> dict[str, Rule]:
+    """A rule for each clinical concept that shares a sentence with the disease, by finding id."""
+    transactions = index.cooccurrences(dossier.family, dossier.scope)
+    passages: dict[str, set[Passage]] = defaultdict(set)
+    for passage, ids in transactions:
+        for id in ids:
+            if id not in dossier.family and (concept := vocabulary.known(id)):
+                passages[concept.finding_id].add(passage)
+    return {
+        id: Rule(vocabulary.concept(id), found, len(found) / len(transactions))
+        for id, found in passages.items()
+    }
+
+
+def rank_rules(rules: Mapping[str, Rule], dossier: Dossier) -> list[Rule]:
+    """The paper's ranking: by confidence, pruned to the semantic type Sign or Symptom."""
+    kept = [
+        rule
+        for id, rule in rules.items()
+        if rule.finding.is_sign_or_symptom
+        and any(
+            row.disease in dossier.major and not row.is_carried for row in dossier.rows.get(id, ())
+        )
+    ]
+    return sorted(kept, key=lambda rule: (-rule.confidence, rule.finding.finding_id))
+
+
+def measure(
+    index: Index, vocabulary: Vocabulary, dossier: Dossier, rules: list[Rule]
+) -> list[Measures]:
+    sentences = index.coverage(None, dossier.scope).sentences
+    measures = []
+    for rule in rules:
+        own = index.coverage(vocabulary.standing_for(rule.finding.finding_id), dossier.scope)
+        lift = rule.confidence * sentences / max(own.sentences, len(rule.passages))
+        measures.append(Measures(len(rule.passages), rule.confidence, lift, math.log2(lift)))
+    return measures
+
+
+def frequent_itemsets(
+    occurrences: Mapping[str, set[Transaction]], min_support: int, limit: int
+) -> list[tuple[tuple[str, ...], set[Transaction]]]:
+    """The `limit` commonest sets of two or more items, by Eclat's intersection of occurrences.
+
+    Support only falls as a set grows, so only the sets still among the commonest are extended.
+    """
+    items = sorted(item for item, found in occurrences.items() if len(found) >= min_support)
+    level: list[tuple[tuple[str, ...], set[Transaction]]] = [((i,), occurrences[i]) for i in items]
+    best: list[tuple[tuple[str, ...], set[Transaction]]] = []
+    for size in range(2, MAX_TOGETHER + 1):
+        best += [
+            ((*itemset, item), shared)
+            for itemset, found in level
+            for item in items
+            if item > itemset[-1] and len(shared := found & occurrences[item]) >= min_support
+        ]
+        best = sorted(best, key=lambda pair: (-len(pair[1]), len(pair[0]), pair[0]))[:limit]
+        level = [pair for pair in best if len(pair[0]) == size]
+    return best
