@@ -3,41 +3,45 @@
 import argparse
 import json
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from evals.gold import RANKING_SETS, Item, Listed, matching, query_for, ranking_figures, read_set
-from symptomine.errors import SymptomineError
 from symptomine.index.rows import Scope
 from symptomine.library import Library, open_library
 from symptomine.ranking import learned
-from symptomine.ranking.dossier import gather
-from symptomine.ranking.learned import Candidate, Weights
+from symptomine.ranking.dossier import Dossier, gather
+from symptomine.ranking.learned import REGIMES, Candidate, Weights
 from symptomine.settings import load_settings
-from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
 
+Floats = NDArray[np.float64]
+
 _FOLDS = 5
-# purpura_original is only reported. Each other set's weight is shared among its diseases.
-_SET_WEIGHTS = {"purpura_extended": 1.0, "common": 1.0, "rare": 1.0}
-_REGULARISATION = 0.003
+_ONLY_REPORTED = "purpura_original"
+# Penalties on the mean of the regimes' weights, and on their differences from it.
+_SHRINK, _TIE = 0.005, 0.001
+# More or surer evidence must never lower a score, whatever the noisy gold lists suggest.
+_NEVER_NEGATIVE = ("papers.", "stance.", "study.")
 
 
 @dataclass
 class Case:
     set_name: str
     item: Item
-    disease: Concept | None
+    dossier: Dossier
     candidates: list[Candidate]
 
     @property
     def fold(self) -> int:
         """By disease, so one that is in two sets is never on both sides."""
-        return zlib.crc32((self.disease.id if self.disease else "").encode()) % _FOLDS
+        return zlib.crc32(self.dossier.disease.id.encode()) % _FOLDS
 
 
 def _listed(candidate: Candidate) -> Listed:
@@ -45,53 +49,49 @@ def _listed(candidate: Candidate) -> Listed:
 
 
 def load_cases(library: Library, gold: Path) -> list[Case]:
-    cases = []
+    index, vocabulary, cases = library.index, library.vocabulary, []
     for name in RANKING_SETS:
         for item in read_set(gold, name):
-            try:
-                disease = resolve_disease(library.vocabulary, query_for(item))
-            except SymptomineError:
-                cases.append(Case(name, item, None, []))
-                continue
-            dossier = gather(
-                library.index, library.vocabulary, disease, Scope(("literature",)), True
+            disease = resolve_disease(vocabulary, query_for(item))
+            dossier = gather(index, vocabulary, disease, Scope(("literature",)), True)
+            cases.append(
+                Case(name, item, dossier, learned.candidates_of(index, vocabulary, dossier))
             )
-            candidates = learned.candidates_of(library.index, library.vocabulary, dossier)
-            cases.append(Case(name, item, disease, candidates))
     return cases
 
 
 def fit(cases: list[Case]) -> Weights:
-    """One set of weights for all diseases, plus a penalised difference for the rare ones."""
-    cases = [case for case in cases if case.set_name in _SET_WEIGHTS and case.candidates]
-    sizes = {name: sum(case.set_name == name for case in cases) for name in _SET_WEIGHTS}
-    names = list(cases[0].candidates[0].parts)
-    rows, rare, right, weights = [], [], [], []
-    for case in cases:
-        assert case.disease
-        for candidate in case.candidates:
-            rows.append([candidate.parts[name] for name in names])
-            rare.append(case.disease.is_rare)
-            right.append(bool(matching(_listed(candidate), case.item["symptoms"])))
-            weights.append(
-                _SET_WEIGHTS[case.set_name] / sizes[case.set_name] / len(case.candidates) ** 0.5
-            )
-    parts, is_rare = np.array(rows, float), np.array(rare, float)[:, None]
+    """Logistic regression in which each gold set counts alike, and a long list not much more."""
+    cases = [case for case in cases if case.set_name != _ONLY_REPORTED and case.candidates]
+    sizes = Counter(case.set_name for case in cases)
+    pairs = [(case, candidate) for case in cases for candidate in case.candidates]
+    names = list(pairs[0][1].parts)
+    parts = np.array([[c.parts[name] for name in names] for _, c in pairs], float)
+    blends = np.array([learned.blend_of(case.dossier) for case, _ in pairs])
+    right = np.array([bool(matching(_listed(c), case.item["symptoms"])) for case, c in pairs])
+    shares = np.array([1 / sizes[case.set_name] / len(case.candidates) ** 0.5 for case, _ in pairs])
+    shares /= shares.sum()
     mean, spread = parts.mean(0), parts.std(0) + 1e-9
-    scaled = (parts - mean) / spread
-    model = LogisticRegression(C=1 / _REGULARISATION / sum(weights), max_iter=2000)
-    model.fit(np.hstack([scaled, scaled * is_rare, is_rare * 10]), right, weights)
-    shared, difference, shift = np.split(model.coef_[0], [len(names), 2 * len(names)])
-    fitted = {}
-    for group, slopes, intercept in (
-        ("common", shared / spread, model.intercept_[0]),
-        ("rare", (shared + difference) / spread, model.intercept_[0] + 10 * shift[0]),
-    ):
-        values = [intercept - slopes @ mean, *slopes]
-        fitted[group] = {
-            n: round(float(v), 4) for n, v in zip(["baseline", *names], values, strict=True)
-        }
-    return fitted
+    # A large constant column leaves the baselines almost unpenalised.
+    scaled = np.hstack([np.full((len(parts), 1), 10.0), (parts - mean) / spread])
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(len(REGIMES), -1)
+        scores = ((blends @ weights) * scaled).sum(1)
+        middle = weights.mean(0)
+        penalty = (_SHRINK * (middle**2).sum() + _TIE * ((weights - middle) ** 2).sum()) / 2
+        slope = (blends * (shares * (expit(scores) - right))[:, None]).T @ scaled
+        slope += _SHRINK * middle / len(REGIMES) + _TIE * (weights - middle)
+        return shares @ (np.logaddexp(0, scores) - right * scores) + penalty, slope.ravel()
+
+    bounds = [(0 if n.startswith(_NEVER_NEGATIVE) else None, None) for n in ["", *names]] * len(
+        REGIMES
+    )
+    best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
+    best = best.reshape(len(REGIMES), -1)
+    slopes = best[:, 1:] / spread
+    columns = np.column_stack([10 * best[:, 0] - slopes @ mean, slopes]).T.round(4).tolist()
+    return dict(zip(["baseline", *names], columns, strict=True))
 
 
 def cross_validate(library: Library, cases: list[Case], ubiquitous: list[Item]) -> None:
@@ -99,11 +99,7 @@ def cross_validate(library: Library, cases: list[Case], ubiquitous: list[Item]) 
     for fold in range(_FOLDS):
         weights = fit([case for case in cases if case.fold != fold])
         for case in (case for case in cases if case.fold == fold):
-            ranked = (
-                learned.rank(library.vocabulary, case.disease, case.candidates, weights)
-                if case.disease
-                else []
-            )
+            ranked = learned.rank(library.vocabulary, case.dossier, case.candidates, weights)
             figures[case.set_name].append(
                 ranking_figures(list(map(_listed, ranked)), case.item, ubiquitous)
             )
@@ -123,7 +119,8 @@ def main() -> None:
     cases = load_cases(library, arguments.gold)
     print(f"Cross-validated in {_FOLDS} folds by disease:")
     cross_validate(library, cases, read_set(arguments.gold, "ubiquitous"))
-    learned.WEIGHTS.write_text(json.dumps(fit(cases), indent=2) + "\n", "utf-8")
+    rows = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in fit(cases).items())
+    learned.WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def find_abbreviations(
 ) -> list[Mention]:
     """Mentions for the abbreviations among the tokens that are not `taken`."""
     defined = definitions(tokens, mentions)
-    named = {mention.concept.id for mention in mentions}
+    named = {m.concept.id: tokens.raw[m.first : m.stop] for m in mentions}
     known = vocabulary.abbreviations
     openers: dict[str, list[tuple[str, ...]]] = {}
     for short in sorted(defined, key=len, reverse=True):
@@ -110,10 +110,17 @@ def find_abbreviations(
                 found.append(Mention(concept, first, stop))
         elif word in known and not _is_part_of_a_code(tokens, first):
             id, share = next((s for s in known[word] if s[0] in named), known[word][0])
-            if id in named or share >= _LIKELY:
+            # Sources list gene symbols among a disease's abbreviations, so one that no paper
+            # defines that way must at least be spelled out of the disease's name.
+            if share >= _LIKELY or (id in named and (share or _spells(word, named[id]))):
                 assumed = id not in named and (share < _SURE or len(word) < 3)
                 found.append(Mention(vocabulary.concept(id), first, first + 1, assumed))
     return found
+
+
+def _spells(short: str, words: list[str]) -> bool:
+    initials = {word[0].lower() for word in words}
+    return len(words) > 1 and sum(letter not in initials for letter in short.lower()) < 2
 
 
 def _is_part_of_a_code(tokens: Tokens, position: int) -> bool:

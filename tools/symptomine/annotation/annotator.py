@@ -15,6 +15,8 @@ from symptomine.annotation.tokens import Tokens
 from symptomine.literature.document import Document
 from symptomine.vocabulary.lexicon import Vocabulary
 
+_NEOPLASM = "HP:0002664"  # in the name of every tumour, where it adds nothing
+
 
 @dataclass(slots=True)
 class Annotation:
@@ -75,14 +77,18 @@ class Annotator:
         return sorted(mentions, key=lambda mention: mention.first)
 
     def nested_findings(self, tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
-        """The HPO terms inside longer names: "hearing loss" in "sensorineural hearing loss"."""
+        """The HPO terms inside the name of a narrower term, or of a syndrome named for them."""
         spans = {(mention.first, mention.stop) for mention in mentions}
         return [
             inner
             for inner, outer in self._matcher.inside(tokens, mentions)
-            if inner.concept.finding_id in self.vocabulary.ancestors(outer.concept.finding_id)
-            and inner.concept.finding_id.startswith("HP:")
+            if inner.concept.finding_id.startswith("HP:")
+            and inner.concept.finding_id != _NEOPLASM
             and (inner.first, inner.stop) not in spans
+            and (
+                inner.concept.finding_id in self.vocabulary.ancestors(outer.concept.finding_id)
+                or (outer.concept.is_rare and not outer.concept.finding_id.startswith("HP:"))
+            )
         ]
 
 

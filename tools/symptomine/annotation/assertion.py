@@ -24,10 +24,12 @@ demonstrated documented recorded described encountered elicited appreciated visu
 _NEGATES_NEXT = [
     *"""no|without|neither|nor|denies|denied|deny|denying|absence of|lack of|lacked|lacking|lacks
     |negative for|free of|free from|devoid of|but not|and not|never had|never developed|not had
-    |never experienced|ruled out|rules out|not associated with|not accompanied by|unremarkable for
+    |never experienced|ruled out|not associated with|not accompanied by|unremarkable for
     |not characterized by|not complicated by|not been having|failed to reveal|failed to show
     |fails to reveal|none had|none developed|none showed|none of the|none of them|not any
-    |not appear to have|not appear to be|not consistent with|no longer|rather than""".split("|"),
+    |not appear to have|not appear to be|not consistent with|no longer|rather than|not""".split(
+        "|"
+    ),
     *(f"{not_} {verb}" for verb in _SHOWING for not_ in ("not", "t")),
 ]
 _NEGATES_LAST = [
@@ -148,6 +150,8 @@ def _scope_after(tokens: Tokens, sentence: Sentence, at: range, inside: set[int]
     words, depth = tokens.spellings, 0
     if words[at.stop - 1] == "out" and tokens.spelling(at.start - 1) in _AUXILIARIES:
         return range(0)  # "was ruled out" looks back only
+    if words[at.start : at.stop] == ("not",):
+        return range(at.stop, at.stop + 1)  # "not anemic", but no verb's object
     end = min(sentence.stop, at.stop + _MAX_SCOPE)
     for i in range(at.stop, end):
         word = words[i]

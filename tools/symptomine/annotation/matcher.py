@@ -13,7 +13,7 @@ _MAX_TOKENS = 10
 _WIDTHS = np.arange(1, _MAX_TOKENS + 1)
 _FILTER_MASK = (1 << 23) - 1
 
-_LEVELS = word_set("level concentration")
+_LEVELS = word_set("level")
 _TYPED = word_set("type stage grade deficiency")
 # Words that can follow a complete noun phrase. Before any other, the last word of a reordered
 # name belongs to something else: "cancer in lung transplant recipients".

@@ -7,7 +7,11 @@ from itertools import pairwise
 # of pairs in a sentence bounded.
 MAX_SENTENCE = 1200
 
-_BOUNDARY = re.compile(r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*""")
+_BOUNDARY = re.compile(
+    r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*"""
+    # A section label opens a sentence even where the stop before it is missing.
+    r"| (?<=[a-z0-9)] )(?=[A-Z]{6,}[A-Z ]*: )"
+)
 _ABBREVIATED = re.compile(
     r"(?:(?<![\w'’])(?:vs|[Ff]igs?|al|[Dd]r|Prof|Mrs?|Ms|St|approx|cf|ca|viz|[Ee]q|[Rr]efs?|subsp"
     r"|var|incl|resp|[Vv]ol|Jr|Inc|Ltd|Co|Corp)|(?<![^\W_])(?:[a-zA-Z]\.)+[a-zA-Z])$"

@@ -102,11 +102,26 @@ class Coverage(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """A finding's rows across all diseases, human studies only."""
+    """Sums over a finding's rows for all diseases, human studies only."""
 
+    # Papers' rows: all of them, the supporting ones, and of those the carried ones and trials'.
     paired: int = 0
     supported: int = 0
+    carried: int = 0
+    in_trials: int = 0
+    # The supporting rows' probabilities, in integers so that removing a paper undoes it exactly.
+    per_mille: int = 0
     defined: int = 0
+
+    @classmethod
+    def of(cls, row: Association) -> "Totals":
+        if row.standing != "human":
+            return cls()
+        if row.source == "reference":
+            return cls(defined=row.stance == "supports")
+        if row.stance != "supports":
+            return cls(1)
+        return cls(1, 1, row.is_carried, row.study == "trial", round(1000 * row.probability))
 
 
 @dataclass(frozen=True, slots=True)

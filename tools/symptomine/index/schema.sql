@@ -63,5 +63,8 @@ CREATE TABLE totals (
     finding TEXT PRIMARY KEY,
     paired INTEGER NOT NULL,
     supported INTEGER NOT NULL,
+    carried INTEGER NOT NULL,
+    in_trials INTEGER NOT NULL,
+    per_mille INTEGER NOT NULL,
     defined INTEGER NOT NULL
 ) WITHOUT ROWID;

@@ -3,9 +3,9 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from symptomine.index.rows import Association, Entry, Outcome, Standing
+from symptomine.index.rows import Association, Entry, Outcome, Standing, Totals
 from symptomine.index.sqlite_layout import (
     ASSOCIATION_COLUMNS,
     SENTENCE_BITS,
@@ -16,24 +16,21 @@ from symptomine.index.sqlite_layout import (
 from symptomine.literature.document import Deletion
 
 _INSERT_ASSOCIATION = f"INSERT INTO associations VALUES ({'?, ' * len(Association._fields)}?)"
+_ADD_TOTALS = f"""INSERT INTO totals VALUES ({"?, " * len(Totals._fields)}?) ON CONFLICT (finding)
+    DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in Totals._fields)}"""
 
 
 def write(db: sqlite3.Connection, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
     writer = _Writer(db)
     outcomes = [writer.put(c) if isinstance(c, Entry) else writer.delete(c.id) for c in changes]
-    db.executemany(
-        """INSERT INTO totals VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-           paired = paired + excluded.paired, supported = supported + excluded.supported,
-           defined = defined + excluded.defined""",
-        ((finding, *change) for finding, change in writer.totals.items()),
-    )
+    db.executemany(_ADD_TOTALS, writer.changed_totals())
     return outcomes
 
 
 class _Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self.totals: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+        self._counted: dict[tuple[str, int], list[Totals]] = defaultdict(list)
 
     def put(self, entry: Entry) -> Outcome:
         document = entry.document
@@ -130,13 +127,11 @@ class _Writer:
 
     def _count(self, rows: Iterable[Association], sign: int) -> None:
         for row in rows:
-            if row.standing == "human":
-                totals, supports = self.totals[row.finding], row.stance == "supports"
-                if row.source == "reference":
-                    totals[2] += sign * supports
-                else:
-                    totals[0] += sign
-                    totals[1] += sign * supports
+            self._counted[row.finding, sign].append(Totals.of(row))
+
+    def changed_totals(self) -> Iterator[tuple[object, ...]]:
+        for (finding, sign), rows in self._counted.items():
+            yield finding, *(sign * sum(column) for column in zip(*rows, strict=True))
 
 
 def _passages(key: int) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from symptomine.index.rows import Association
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
 from symptomine.queries.find_symptoms import RuleMeasures
-from symptomine.queries.notes import NOT_PROBABILITIES, count, is_thin, notes_on
+from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking import association_rules, learned
 from symptomine.ranking.dossier import Dossier, gather
@@ -105,7 +105,7 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
             papers_of(supporting) - papers_of(filter(dossier.is_direct, supporting))
         ),
         disease_papers=dossier.papers,
-        thin=is_thin(dossier),
+        thin=dossier.is_thin,
         curated=vocabulary.is_curated(disease, finding),
         score=score,
         rule=RuleMeasures.of(measures[0]) if measures else None,
@@ -161,7 +161,7 @@ def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tu
 def _score(library: Library, dossier: Dossier, finding: Concept) -> tuple[Score | None, list[str]]:
     vocabulary, id = library.vocabulary, finding.finding_id
     candidates = learned.candidates_of(library.index, vocabulary, dossier)
-    ranked = learned.rank(vocabulary, dossier.disease, candidates, learned.shipped_weights())
+    ranked = learned.rank(vocabulary, dossier, candidates, learned.shipped_weights())
     own = next((c for c in candidates if c.finding.finding_id == id), None)
     if own is None:
         reason = learned.exclusion(vocabulary, dossier, vocabulary.concept(id))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from symptomine.index.rows import Association
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
-from symptomine.queries.notes import NOT_PROBABILITIES, is_thin, notes_on, paging
+from symptomine.queries.notes import NOT_PROBABILITIES, notes_on, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking import association_rules, learned
 from symptomine.ranking.association_rules import Measures
@@ -92,7 +92,7 @@ def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
         disease=Named.disease(disease),
         method=arguments.method,
         papers=dossier.papers,
-        thin=is_thin(dossier),
+        thin=dossier.is_thin,
         total=len(quotable),
         symptoms=symptoms,
         together=_together(library, dossier, quotable) if arguments.together else None,
@@ -108,9 +108,7 @@ def _by_default(
     library: Library, dossier: Dossier, arguments: FindSymptoms
 ) -> tuple[list[Symptom], Quotable]:
     candidates = learned.candidates_of(library.index, library.vocabulary, dossier)
-    ranked = learned.rank(
-        library.vocabulary, dossier.disease, candidates, learned.shipped_weights()
-    )
+    ranked = learned.rank(library.vocabulary, dossier, candidates, learned.shipped_weights())
     page = []
     for candidate in ranked[arguments.offset :][: arguments.limit]:
         symptom = _symptom(

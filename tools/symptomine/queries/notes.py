@@ -1,9 +1,8 @@
 """What a reader must know to weigh an answer."""
 
 from symptomine.ranking.dossier import Dossier
+from symptomine.vocabulary.concept import Concept
 
-# Below this many papers on a disease, its list of symptoms is mostly chance.
-THIN_BELOW = 10
 NOT_PROBABILITIES = "Counts are of papers, not of patients: they are not probabilities."
 
 _LEFT_OUT = {
@@ -18,13 +17,18 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def is_thin(dossier: Dossier) -> bool:
-    return dossier.papers < THIN_BELOW
+def on_namesakes(disease: Concept, namesakes: list[Concept]) -> list[str]:
+    return [
+        f"Few papers name {disease.name} itself, so papers on the broader {namesake.name}, which "
+        "shares its name, are included. Each quote names its disease, and may not hold for this "
+        "form; include_subtypes=false leaves them out."
+        for namesake in namesakes
+    ]
 
 
 def notes_on(dossier: Dossier) -> list[str]:
-    notes = []
-    if is_thin(dossier):
+    notes = on_namesakes(dossier.disease, dossier.namesakes)
+    if dossier.is_thin:
         notes.append(
             f"Thin answer: {count(dossier.papers, 'paper')} in this index and these filters name "
             f"{dossier.disease.name}, so a missing symptom says nothing. "

@@ -10,7 +10,7 @@ from symptomine.errors import SymptomineError
 from symptomine.index.rows import Search
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, cite
-from symptomine.queries.notes import count, paging
+from symptomine.queries.notes import count, on_namesakes, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking.dossier import family_of
 from symptomine.relations.statement import Stance
@@ -56,11 +56,14 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         arguments.limit,
         arguments.offset,
     )
+    notes = []
     if arguments.disease:
         disease = resolve_disease(vocabulary, arguments.disease)
-        search = replace(
-            search, diseases=tuple(family_of(vocabulary, disease, arguments.include_subtypes))
+        family, namesakes = family_of(
+            library.index, vocabulary, disease, arguments.include_subtypes
         )
+        search = replace(search, diseases=tuple(family))
+        notes += on_namesakes(disease, namesakes)
     if arguments.symptom:
         id = resolve_finding(vocabulary, arguments.symptom).finding_id
         # As in explain_association, only support carries over from a narrower form.
@@ -69,7 +72,7 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         if not search.wants_pairs:
             search = replace(search, findings=vocabulary.standing_for(id))
     total, rows = library.index.search(search)
-    notes = paging(len(rows), search.offset, total, "result")
+    notes += paging(len(rows), search.offset, total, "result")
     if search.scope.has_years:
         undated = replace(
             search, scope=replace(search.scope, from_year=None, to_year=None), limit=0

@@ -4,20 +4,25 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from math import exp
+from math import exp, log
+from operator import mul
 from pathlib import Path
 
 from symptomine.index.protocol import Index
 from symptomine.index.rows import Association, Totals
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.parts import parts_of
+from symptomine.ranking.parts import Parts
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
 WEIGHTS = Path(__file__).parent / "weights.json"
 
-# Weights by part, for a common and for a rare disease.
-Weights = dict[str, dict[str, float]]
+# One setting serves all diseases: each part has a weight for each of these, and they are blended.
+REGIMES = ("common, few papers", "common, many papers", "rare, few papers", "rare, many papers")
+Weights = dict[str, list[float]]
+_FEW_PAPERS, _MANY_PAPERS = 7, 3000
+# A listed symptom needs one sentence this sure, since its first quote is what a reader checks.
+LISTED_AT = 0.55
 
 
 @dataclass
@@ -38,47 +43,66 @@ def shipped_weights() -> Weights:
     return weights
 
 
+def blend_of(dossier: Dossier) -> list[float]:
+    """How much each of `REGIMES` applies to a disease."""
+    rare = float(dossier.disease.is_rare)
+    many = min(1, max(0, log((dossier.papers + 1) / _FEW_PAPERS) / log(_MANY_PAPERS / _FEW_PAPERS)))
+    return [(1 - rare) * (1 - many), (1 - rare) * many, rare * (1 - many), rare * many]
+
+
 def exclusion(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> str | None:
-    """Why a finding is not listed, however well supported; None if it can be."""
-    disease = dossier.disease
-    if finding.is_vague:
-        return "it is too general to be a symptom"
-    is_itself = finding.id == disease.id or (
-        finding.finding_id == disease.finding_id and finding.is_disease
-    )
-    # Headache is filed above migraine, and is its symptom all the same.
-    if is_itself or (finding.kind == "disease" and _is_kin(vocabulary, disease, finding)):
-        return "it is the disease itself, its class or its subtype"
-    if not dossier.has_own_support(dossier.rows.get(finding.finding_id, [])):
+    """Why a finding is not listed; None if it can be."""
+    rows = dossier.rows.get(finding.finding_id, [])
+    if not dossier.has_own_support(rows):
         return "no sentence supports it for the disease itself or for a major subtype"
+    if max(row.probability for row in rows) < LISTED_AT:
+        return "no sentence supports it clearly enough"
+    if _is_kin(vocabulary, dossier, finding):
+        return "it is the disease itself, its class or its subtype"
     return None
 
 
-def _is_kin(vocabulary: Vocabulary, disease: Concept, finding: Concept) -> bool:
-    return any(
-        vocabulary.are_kin(disease, vocabulary.concept(id))
-        for id in vocabulary.standing_for(finding.finding_id)
-    )
+def _is_kin(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> bool:
+    disease, id = dossier.disease, finding.finding_id
+    if finding.id in dossier.family or disease.id in vocabulary.ancestors(finding.id):
+        return True
+    # Heart failure counts as HPO's congestive heart failure, but epilepsy is more than a seizure.
+    if id == disease.finding_id:
+        return finding.is_disease and not finding.is_sign_or_symptom
+    if vocabulary.concept(
+        disease.finding_id
+    ) == disease and disease.finding_id in vocabulary.ancestors(id):
+        return True
+    # Headache is filed above migraine, and is its symptom all the same. Mondo also files a
+    # syndrome under its features (Barth syndrome under neutropenia), so there only parents count.
+    is_feature = disease.is_rare and id.startswith("HP:")
+    classes = vocabulary.parents(disease.id) if is_feature else vocabulary.ancestors(disease.id)
+    return finding.id in classes and not finding.is_sign_or_symptom
 
 
 def candidates_of(index: Index, vocabulary: Vocabulary, dossier: Dossier) -> list[Candidate]:
-    supported = {id: rows for id, rows in dossier.rows.items() if dossier.has_own_support(rows)}
-    totals = index.totals(supported)
-    return [
-        Candidate(
-            finding,
-            [row for row in rows if row.stance == "supports"],
-            parts_of(vocabulary, dossier, finding, rows, totals.get(id, Totals())),
-        )
-        for id, rows in supported.items()
-        if (finding := vocabulary.known(id)) and not exclusion(vocabulary, dossier, finding)
+    findings = [
+        finding
+        for id in dossier.rows
+        if (finding := vocabulary.known(id))
+        and finding.finding_id == id
+        and not exclusion(vocabulary, dossier, finding)
     ]
+    totals, parts = index.totals([f.finding_id for f in findings]), Parts(vocabulary, dossier)
+    candidates = []
+    for finding in findings:
+        id = finding.finding_id
+        supporting = [row for row in dossier.rows[id] if row.stance == "supports"]
+        own = parts.of(finding, supporting, totals.get(id, Totals()))
+        candidates.append(Candidate(finding, supporting, own))
+    return candidates
 
 
 def rank(
-    vocabulary: Vocabulary, disease: Concept, candidates: list[Candidate], weights: Weights
+    vocabulary: Vocabulary, dossier: Dossier, candidates: list[Candidate], weights: Weights
 ) -> list[Candidate]:
-    own = weights["rare" if disease.is_rare else "common"]
+    blend = blend_of(dossier)
+    own = {name: sum(map(mul, blend, by_regime)) for name, by_regime in weights.items()}
     for candidate in candidates:
         terms: dict[str, float] = defaultdict(float, baseline=own["baseline"])
         for name, value in candidate.parts.items():

@@ -8,8 +8,8 @@ from symptomine.annotation.annotator import Annotation
 from symptomine.annotation.mention import Mention, Sentence
 from symptomine.vocabulary.lexicon import Vocabulary
 
-# Each topic costs a reading of every sentence that has a finding, and a third is seldom the subject.
-_MAX_TOPICS = 2
+# Each topic costs a reading of every sentence that has a finding.
+_MAX_TOPICS = 3
 # A sentence that names more diseases is a catalogue. Only the first of them are read.
 MAX_DISEASES = 8
 
@@ -70,7 +70,7 @@ def readings_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Read
 
 def _is_phenotype(mention: Mention) -> bool:
     concept = mention.concept
-    return not concept.is_vague and (concept.is_sign_or_symptom or concept.finding_id[:3] == "HP:")
+    return not concept.is_vague and (concept.kind != "disease" or concept.finding_id[:3] == "HP:")
 
 
 def _topics(annotation: Annotation, vocabulary: Vocabulary) -> list[tuple[Sentence, list[Mention]]]:
@@ -86,8 +86,16 @@ def _topics(annotation: Annotation, vocabulary: Vocabulary) -> list[tuple[Senten
                 counts[concept.id] += 1
                 first.setdefault(concept.id, sentence)
     ids = [id for id, _ in counts.most_common() if first[id] is annotation.title]
-    if not ids and annotation.title:
-        ids = [id for id, count in counts.most_common(1) if count > 1]
+    if annotation.title and annotation.study != "definition":
+        # A title may name a sign or a complication, and leave the diagnosis to the abstract.
+        is_case = annotation.study == "case_report"
+        ids += [
+            id
+            for id, count in counts.most_common()
+            if id not in ids
+            and (count > 1 or (is_case and not ids))
+            and (not ids or is_case or vocabulary.concept(id).is_rare)
+        ][:1]
     specific = [id for id in ids if not any(id in vocabulary.ancestors(other) for other in ids)]
     return [
         (first[id], [mention for mention in first[id].mentions if mention.concept.id == id])

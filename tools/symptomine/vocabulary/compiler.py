@@ -43,6 +43,9 @@ _DISEASE_LIKE = re.compile(
     r"(?i)(?:syndrome|disease|infection|itis|oma|(?<!ade)(?<!aden)opathy|embolism|infarction"
     r"|occlusion|hernia|fracture|tear|abscess|hemorrhage|failure|fistula|impingement)s?$"
 )
+_MEASURED = re.compile(r"(?:Elevated|Increased|Decreased|Reduced|Low|High) ")
+# Two surnames name the disease by themselves: "Guillain-Barre".
+_EPONYM = re.compile(r"((?:von )?[A-Z]\w{2,}(?:-[A-Z]\w{2,})+) (?:disease|syndrome)")
 _LAB_BRANCHES = {
     "HP:0001939",  # metabolism and homeostasis
     "HP:0025354",  # cellular phenotype
@@ -133,7 +136,9 @@ def _concepts(
 ) -> Iterator[Concept]:
     # Mondo splits some ideas that HPO keeps whole: "heart failure" is HPO's "Congestive heart
     # failure". As a finding, such a disease takes the HPO term that has its name as a synonym.
-    by_synonym = {key: c.hpo for c in clusters if c.hpo for key in synonyms(c.hpo)}
+    by_synonym = {name_key(n): c.hpo for c in clusters if c.hpo for n in c.hpo.loose_synonyms}
+    by_synonym |= {k: c.hpo for c in clusters if c.hpo for k in (*synonyms(c.hpo), *labels(c.hpo))}
+    disease_names = {key for c in clusters if c.mondo for key in synonyms(c.mondo)}
     phenotypes = {c.hpo.id: c.hpo for c in clusters if c.hpo}
     vague, not_diseases = (
         {name_key(name) for name in names}
@@ -146,14 +151,16 @@ def _concepts(
         phenotype = cluster.hpo
         if first.id in corrections.as_finding:
             phenotype = phenotypes[corrections.as_finding[first.id]]
-        elif phenotype is None and cluster.mondo:
-            phenotype = by_synonym.get(labels(first)[0])
+        elif phenotype is None and (cluster.mondo or (trees and trees[0][0] in "CF" and not sign)):
+            phenotype = next((by_synonym[key] for key in sorted(keys) if key in by_synonym), None)
         in_disease_tree = any(t.startswith(("C", "F03")) and t[:3] != "C23" for t in trees)
         is_disease = bool(cluster.mondo or (in_disease_tree and not sign))
         is_disease = is_disease and not keys & not_diseases
         # Hernia and rotator cuff tear are findings to their sources, yet have symptoms too.
         has_symptoms = is_disease or (
-            not sign and not keys & not_diseases and _DISEASE_LIKE.search(first.name) is not None
+            not sign
+            and not keys & not_diseases
+            and bool(_DISEASE_LIKE.search(first.name) or keys & disease_names)
         )
         xrefs = _equivalents(cluster) | {(phenotype or first).id}
         name = (
@@ -217,9 +224,20 @@ def _names(cluster: Cluster, crosswalk: Crosswalk) -> Iterator[tuple[str, Rank, 
                 if " " in name.strip() and " " not in name_key(name):
                     continue
                 yield natural_order(name), rank, cluster.id
+                if term is cluster.hpo and (bare := _without_measure(name)) != name:
+                    yield bare, max(rank, Rank.SYNONYM), cluster.id
+                if term is cluster.mondo and (eponym := _EPONYM.fullmatch(name)):
+                    yield eponym[1], Rank.ENTRY_TERM, cluster.id
                 if term is not cluster.mesh and ", " in name:
                     yield name, rank, cluster.id
                     yield name.replace(",", ""), rank, cluster.id
+
+
+def _without_measure(name: str) -> str:
+    """Text says "high creatine kinase" for "Elevated circulating creatine kinase concentration"."""
+    if not _MEASURED.match(name) or name.count(" ") < 2:
+        return name
+    return re.sub(r" (?:circulating|concentration)\b", "", name)
 
 
 def _phrases(

@@ -41,6 +41,10 @@ def synonyms(term: Term) -> list[str]:
     return [_key(name) for name in term.synonyms if not is_abbreviation(name)]
 
 
+def _disease_labels(term: Term) -> list[str]:
+    return labels(term) if term.id.startswith("MONDO:") else []
+
+
 def _ids(term: Term) -> list[str]:
     return [term.id]
 
@@ -56,6 +60,7 @@ def _synonyms_with_xref(term: Term) -> list[str]:
 
 # (the new term's keys, a cluster's keys), surest first.
 _LINKS: list[tuple[Keys, Keys]] = [
+    (labels, _disease_labels),
     (labels, labels),
     (labels, synonyms),
     (synonyms, labels),
@@ -97,10 +102,16 @@ def _join(
     for term in terms:
         found = {c for key in term_keys(term) for c in by_key.get(key, ())}
         free = [cluster for cluster in found if getattr(cluster, source) is None]
-        if len(free) > 1 and term_keys is cluster_keys is labels:
-            free = [min(free, key=lambda cluster: cluster.id)]
-        if len(free) == 1:
-            setattr(free[0], source, term)
+        # Sources point many narrow terms at one broad id, so a link by id must be the only one.
+        if len(free) == 1 or (free and cluster_keys is not _xrefs):
+            setattr(max(free, key=lambda cluster: _affinity(term, cluster)), source, term)
         else:
             left.append(term)
     return left
+
+
+def _affinity(term: Term, cluster: Cluster) -> tuple[int, int, str]:
+    """Of several claimants, the one sharing most names and ids, then the more plainly named."""
+    own = {term.id, *term.xrefs, *labels(term), *synonyms(term)}
+    theirs = {key for t in cluster.terms for key in (*t.xrefs, *labels(t), *synonyms(t))}
+    return len(own & theirs), -len(cluster.terms[0].name), cluster.id

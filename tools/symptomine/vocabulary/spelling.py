@@ -20,7 +20,7 @@ TOKEN = re.compile(
 PREPOSITIONS = frozenset("of in".split())
 COPULAS = frozenset("is are was were".split())
 FILLERS = PREPOSITIONS | COPULAS | frozenset(
-    "the a an both his her their some level concentration".split()
+    "the a an both his her their some level".split()
 )  # fmt: skip
 
 _IRREGULAR = {
