@@ -21,7 +21,7 @@ def counts(right: int, said: int, wanted: int) -> dict[str, float]:
 
 
 def _figures(rows: Rows) -> dict[str, NDArray[np.float64]]:
-    """Each figure on the rows themselves, then on each resample. The seed pairs two runs' samples."""
+    """Each figure on the rows, then on each resample. The fixed seed pairs two runs' samples."""
     size = len(rows)
     draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES)
     times = np.vstack([np.ones(size), draws])

@@ -24,7 +24,7 @@ class Shape:
 
 
 class StanceNetwork(nn.Module):
-    """A bidirectional LSTM reads the sentence once for a disease; a head then judges each finding."""
+    """A bidirectional LSTM reads the sentence once for a disease; a head judges each finding."""
 
     def __init__(self, vectors: NDArray[np.float32], shape: Shape) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Fit the default ranking's weights on an index of the corpus, and cross-validate them by disease."""
+"""Fit the default ranking's weights on an index of the corpus, and cross-validate by disease."""
 
 import argparse
 import json

@@ -104,7 +104,7 @@ def _explanation(result: Explanation) -> list[RenderableType]:
         facts["co-occurrence"] = _pairs(result.rule.model_dump())
     facts["by year"] = _pairs(result.papers_by_year) or None
     facts["curated in HPO"] = "yes" if result.curated else "no"
-    heading = f"{result.symptom.name} ({result.symptom.id}) in {result.disease.name} ({result.disease.id})"
+    heading = " in ".join(f"{c.name} ({c.id})" for c in (result.symptom, result.disease))
     return [plain(heading, "bold"), _facts(facts), *_quotes(result.evidence, result.disease.id)]
 
 

@@ -12,7 +12,8 @@ class SymptomineError(Exception):
 
 def describe_invalid(error: ValidationError, known: Iterable[str], noun: str) -> str:
     """A validation error in plain words, without echoing the values."""
-    names, problems = list(known), []
+    names = list(known)
+    problems: list[str] = []
     for problem in error.errors():
         name = str(problem["loc"][0]) if problem["loc"] else ""
         message = problem["msg"].removeprefix("Value error, ")

@@ -88,8 +88,8 @@ def find_abbreviations(
     named = {m.concept.id: tokens.raw[m.first : m.stop] for m in mentions}
     known = vocabulary.abbreviations
     openers: dict[str, list[tuple[str, ...]]] = {}
-    for short in sorted(defined, key=len, reverse=True):
-        openers.setdefault(short[0], []).append(short)
+    for parts in sorted(defined, key=len, reverse=True):
+        openers.setdefault(parts[0], []).append(parts)
     raw, found, stop = tokens.raw, [], 0
     shorts = {
         token: short

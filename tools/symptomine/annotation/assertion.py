@@ -23,7 +23,8 @@ demonstrated documented recorded described encountered elicited appreciated visu
 
 _NEGATES_NEXT = [
     *"""no|without|neither|nor|denies|denied|deny|denying|absence of|lack of|lacked|lacking|lacks
-    |negative for|free of|free from|devoid of|but not|and not|never had|never developed|not had
+    |negative for|is negative for|was negative for|are negative for|were negative for
+    |free of|free from|devoid of|but not|and not|never had|never developed|not had
     |never experienced|ruled out|not associated with|not accompanied by|unremarkable for
     |not characterized by|not complicated by|not been having|failed to reveal|failed to show
     |fails to reveal|none had|none developed|none showed|none of the|none of them|not any

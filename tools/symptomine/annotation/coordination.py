@@ -1,32 +1,40 @@
-"""Names that share words across "and" or "or"."""
+"""Names whose words stand apart: across "and" or "or", or around a side of the body."""
 
 from collections.abc import Iterator
 
 from symptomine.annotation.matcher import Matcher
 from symptomine.annotation.mention import Mention
 from symptomine.annotation.tokens import Tokens, word_set
+from symptomine.vocabulary.spelling import PREPOSITIONS
 
 _CONJUNCTIONS = word_set("and or")
+_SIDES = word_set("left right")
+_DETERMINERS = word_set("the his her their")
 _NOT_IN_A_NAME = word_set("and or with , ( ) ; .")
 
 
 def expand(matcher: Matcher, tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
     """Add the elliptic conjuncts of each mention. Their spans take in the shared words."""
-    added = []
+    added: list[tuple[Mention, range]] = []
     for mention in mentions:
         if mention.stop - mention.first > 1 and mention.concept.is_clinical:
             if tokens.spelling(mention.first - 1) in _CONJUNCTIONS:
                 added += _sharing_the_tail(matcher, tokens, mention)
             if tokens.spelling(mention.stop) in _CONJUNCTIONS:
                 added += _sharing_the_head(matcher, tokens, mention)
+        if tokens.spelling(mention.stop) in _CONJUNCTIONS and mention.concept.is_clinical:
+            added += _sharing_a_site(matcher, tokens, mention)
+    if not _SIDES.isdisjoint(tokens.spellings):
+        added += _around_a_side(matcher, tokens)
     if not added:
         return mentions
     owner = {i: mention for mention in mentions for i in range(mention.first, mention.stop)}
     replaced = set()
-    kept = []
+    kept: list[Mention] = []
     for new, conjunct in added:
         old = {owner[i] for i in conjunct if i in owner}
-        if all(_gives_way(tokens, mention, new, conjunct) for mention in old):
+        is_repeat = any((new.first, new.stop) == (other.first, other.stop) for other in kept[-3:])
+        if not is_repeat and all(_gives_way(tokens, mention, new, conjunct) for mention in old):
             replaced |= old
             kept.append(new)
     kept += [mention for mention in mentions if mention not in replaced]
@@ -40,7 +48,7 @@ def _gives_way(tokens: Tokens, old: Mention, new: Mention, conjunct: range) -> b
     """
     if old.first < conjunct.start or old.stop > conjunct.stop:
         return False
-    if not old.concept.is_clinical or old.concept.is_vague:
+    if len(conjunct) == new.stop - new.first or not old.concept.is_clinical or old.concept.is_vague:
         return True
     shares_tail = conjunct.start == new.first
     return shares_tail and "of" in tokens.spellings[conjunct.stop : new.stop]
@@ -89,6 +97,32 @@ def _sharing_the_head(
         if new and new.concept is not mention.concept:
             yield new, conjunct
             return
+
+
+def _sharing_a_site(
+    matcher: Matcher, tokens: Tokens, mention: Mention
+) -> Iterator[tuple[Mention, range]]:
+    """The first conjunct of "weakness and numbness of the limbs", whatever the second is."""
+    link, conjunct = mention.stop + 2, range(mention.first, mention.stop)
+    if tokens.spelling(link) == "of":
+        for stop in range(min(link + 4, len(tokens)), link + 1, -1):
+            if new := _join(matcher, tokens, conjunct, range(link, stop)):
+                yield new, conjunct
+                return
+
+
+def _around_a_side(matcher: Matcher, tokens: Tokens) -> Iterator[tuple[Mention, range]]:
+    """As in "pain in the left shoulder", which is shoulder pain."""
+    for side, word in enumerate(tokens.spellings):
+        if word not in _SIDES:
+            continue
+        link = side - 1 - (tokens.spelling(side - 1) in _DETERMINERS)
+        if tokens.spelling(link) not in PREPOSITIONS:
+            continue
+        for stop in range(min(side + 3, len(tokens)), side + 1, -1):
+            if new := _join(matcher, tokens, range(link - 1, side), range(side + 1, stop)):
+                yield new, range(new.first, new.stop)
+                break
 
 
 def _join(matcher: Matcher, tokens: Tokens, left: range, right: range) -> Mention | None:

@@ -8,9 +8,9 @@ from itertools import pairwise
 MAX_SENTENCE = 1200
 
 _BOUNDARY = re.compile(
-    r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]*:))|\n\s*"""
+    r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]{0,40}:|[A-Z][a-z]+ [a-z]))|\n\s*"""
     # A section label opens a sentence even where the stop before it is missing.
-    r"| (?<=[a-z0-9)] )(?=[A-Z]{6,}[A-Z ]*: )"
+    r"| (?<=[a-z0-9)] )(?=[A-Z]{6,}[A-Z ]{0,40}: )"
 )
 _ABBREVIATED = re.compile(
     r"(?:(?<![\w'’])(?:vs|[Ff]igs?|al|[Dd]r|Prof|Mrs?|Ms|St|approx|cf|ca|viz|[Ee]q|[Rr]efs?|subsp"

@@ -12,7 +12,8 @@ Study = Literal["definition", "case_report", "review", "trial", "preclinical", "
 _ANIMALS = word_set(
     """mouse mice murine rat rodent rabbit zebrafish drosophila elegans hamster macaque piglet
     porcine swine bovine cattle calves sheep ovine equine horse foal feline dog beagle ferret
-    primate monkey xenograft littermate transgenic knockout wistar sprague c57bl balb gerbil goat"""
+    primate monkey xenograft littermate transgenic knockout wistar sprague c57bl balb gerbil goat
+    owl parrot veterinary mare puppy kitten"""
 ) - {"calf"}
 _CELLS = word_set("vitro transfected knockdown sirna organoid cocultured hela")
 _PEOPLE = word_set(
@@ -26,7 +27,11 @@ _CASE_TITLE = re.compile(
     r"(?i)\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case"
 )
 _CASE_WORDS = re.compile(
-    r"(?i)(?:year|month|day|week|yr)s?[- ]old (?:\w+ )?(?:man|woman|male|female|boy|girl|patient|infant|child)\b"
+    r"(?i)(?:year|month|day|week|yr)s?[- ]old (?:\w+ )?"
+    r"(?:man|woman|male|female|boy|girl|patient|infant|child)\b"
+)
+_PET_TITLE = re.compile(
+    r"\bin (?:\w+ ){0,2}(?:[Cc]ats|[Aa] [Cc]at|[Cc]hickens|[Pp]igs)\b(?![ -](?:eye|scratch))"
 )
 _TRIAL_TITLE = re.compile(r"(?i)\btrial\b|randomi[sz]ed|placebo|double-blind")
 _REVIEW_TITLE = re.compile(r"(?i)\breview\b|meta-analysis|\boverview\b|\bupdate\b|guideline")
@@ -68,6 +73,8 @@ def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
 
 def _is_preclinical(document: Document, tokens: Tokens, title_tokens: int) -> bool:
     if "Animals" in document.mesh and "Humans" not in document.mesh:
+        return True
+    if _PET_TITLE.search(document.title):
         return True
     words = tokens.spellings
     cell_line = "cell line" in document.abstract or "Cell Line, Tumor" in document.mesh

@@ -77,16 +77,21 @@ def _entry(annotation: Annotation, statements: list[Statement]) -> Entry:
         digest=digest_of(annotation.document),
         sentences=[(s.span.start, s.span.end) for s in annotation.sentences],
         preclinical={s.number for s in annotation.sentences if s.preclinical},
-        mentions=list(
-            {
-                (mention.concept.id, sentence.number): None
-                for sentence in annotation.sentences
-                for mention in sentence.mentions
-                if mention.concept.is_clinical and not mention.assumed
-            }
-        ),
+        mentions=_mentions(annotation),
         associations=[_association(annotation, *pair, said) for pair, said in by_pair.items()],
     )
+
+
+def _mentions(annotation: Annotation) -> list[tuple[str, int]]:
+    named = [
+        (mention.concept.id, sentence.number)
+        for sentence in annotation.sentences
+        for mention in sentence.mentions
+        if mention.concept.is_clinical and not mention.assumed
+    ]
+    if annotation.study == "definition":
+        named += [(annotation.document.id, sentence.number) for sentence in annotation.sentences]
+    return list(dict.fromkeys(named))
 
 
 def _merit(statement: Statement) -> tuple[bool, int, float]:

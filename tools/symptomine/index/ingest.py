@@ -120,7 +120,7 @@ def _batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bool]]:
 
 
 def _changed(index: Index, batch: list[Change], queued: set[str]) -> list[Change]:
-    """Without the documents that are stored as they are, unless an earlier change is still queued."""
+    """Without the documents that are stored as they are and have no earlier change queued."""
     stored = index.digests([change.id for change in batch])
     changed = []
     for change in batch:
@@ -135,8 +135,6 @@ def _changed(index: Index, batch: list[Change], queued: set[str]) -> list[Change
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
-    # A batch makes millions of objects and no cycles, so frequent collections only cost time.
-    gc.set_threshold(200_000, 50, 50)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -153,4 +151,11 @@ def _analyser(vocabulary: Path) -> Analyser:
 
 
 def _analyse(vocabulary: Path, documents: list[Document]) -> list[Entry]:
-    return _analyser(vocabulary).entries(documents) if documents else []
+    # A batch makes millions of objects and no cycles, so collecting meanwhile only costs time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _analyser(vocabulary).entries(documents) if documents else []
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -24,8 +24,8 @@ def read_pubmed_xml(stream: BinaryIO, file: str) -> Iterator[Record]:
             except ValueError as error:
                 yield Broken(file, element.sourceline, str(error))
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            while element.getprevious() is not None and (parent := element.getparent()) is not None:
+                del parent[0]
     except etree.XMLSyntaxError as error:
         yield Broken(file, error.lineno, f"broken XML; the rest of the file is unread: {error.msg}")
     else:

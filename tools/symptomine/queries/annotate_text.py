@@ -58,7 +58,7 @@ class Relation(BaseModel):
 class Annotations(Result):
     mentions: list[FoundMention]
     relations: list[Relation]
-    notes: list[str] = []
+    notes: list[str]
 
 
 def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:

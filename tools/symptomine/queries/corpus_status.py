@@ -40,9 +40,7 @@ def corpus_status(library: Library, arguments: CorpusStatus) -> Status:
             "Only the built-in definitions are indexed. Add papers with `symptomine ingest PATH`."
         )
     if census.outdated:
-        notes.append(
-            f"Ingest the files again to update the analysis of {count(census.outdated, 'document')}."
-        )
+        notes.append(f"Ingest the files again to re-analyse {count(census.outdated, 'document')}.")
     return Status(
         **asdict(census),
         versions={

@@ -127,21 +127,14 @@ def _by_rules(
     ranked = association_rules.rank_rules(
         association_rules.mine_rules(index, vocabulary, dossier), dossier
     )
-    quotable = {
-        id: [row for row in dossier.rows[id] if not row.is_carried]
-        for id in (rule.finding.finding_id for rule in ranked)
-    }
-    rules, page = ranked[arguments.offset :][: arguments.limit], []
-    for rule, measures in zip(
-        rules, association_rules.measure(index, vocabulary, dossier, rules), strict=True
-    ):
-        naming_both = {passage.document for passage in rule.passages}
-        rows = [row for row in dossier.rows[rule.finding.finding_id] if row.document in naming_both]
+    shown, page = ranked[arguments.offset :][: arguments.limit], []
+    measured = association_rules.measure(index, vocabulary, dossier, [rule for rule, _ in shown])
+    for (rule, rows), measures in zip(shown, measured, strict=True):
         symptom = _symptom(library, dossier, rule.finding, rows, arguments.quotes)
         symptom.rule = RuleMeasures.of(measures)
         symptom.score = symptom.rule.confidence
         page.append(symptom)
-    return page, quotable
+    return page, {rule.finding.finding_id: rows for rule, rows in ranked}
 
 
 def _symptom(

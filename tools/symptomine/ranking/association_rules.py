@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from symptomine.index.protocol import Index
-from symptomine.index.rows import Passage
+from symptomine.index.rows import Association, Passage
 from symptomine.ranking.dossier import Dossier
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -48,17 +48,19 @@ def mine_rules(index: Index, vocabulary: Vocabulary, dossier: Dossier) -> dict[s
     }
 
 
-def rank_rules(rules: Mapping[str, Rule], dossier: Dossier) -> list[Rule]:
-    """The paper's ranking: by confidence, pruned to the semantic type Sign or Symptom."""
-    kept = [
-        rule
-        for id, rule in rules.items()
-        if rule.finding.is_sign_or_symptom
-        and any(
-            row.disease in dossier.major and not row.is_carried for row in dossier.rows.get(id, ())
-        )
-    ]
-    return sorted(kept, key=lambda rule: (-rule.confidence, rule.finding.finding_id))
+def rank_rules(rules: Mapping[str, Rule], dossier: Dossier) -> list[tuple[Rule, list[Association]]]:
+    """The paper's ranking: by confidence, pruned to the semantic type Sign or Symptom.
+
+    Each rule comes with the rows of the documents in which the two share a sentence.
+    """
+    kept = []
+    for id, rule in rules.items():
+        if rule.finding.is_sign_or_symptom:
+            documents = {passage.document for passage in rule.passages}
+            rows = [row for row in dossier.rows.get(id, ()) if row.document in documents]
+            if any(row.disease in dossier.major for row in rows):
+                kept.append((rule, rows))
+    return sorted(kept, key=lambda pair: (-pair[0].confidence, pair[0].finding.finding_id))
 
 
 def measure(

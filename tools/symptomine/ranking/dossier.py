@@ -73,10 +73,9 @@ def _namesakes(vocabulary: Vocabulary, disease: Concept, family: set[str]) -> li
     every paper that uses it is filed under the parent.
     """
     words = set(name_key(disease.name).split())
-    owners = {c: None for name in vocabulary.names_of(disease) for c in vocabulary.by_name(name)}
     return [
         owner
-        for owner in owners
+        for owner in vocabulary.synonymous(disease)
         if owner.is_disease
         and not owner.is_vague
         and owner.id not in family

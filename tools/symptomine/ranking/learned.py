@@ -66,6 +66,12 @@ def _is_kin(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> bool:
     disease, id = dossier.disease, finding.finding_id
     if finding.id in dossier.family or disease.id in vocabulary.ancestors(finding.id):
         return True
+    if (
+        finding.is_disease
+        and not finding.is_sign_or_symptom
+        and finding in vocabulary.synonymous(disease)
+    ):
+        return True
     # Heart failure counts as HPO's congestive heart failure, but epilepsy is more than a seizure.
     if id == disease.finding_id:
         return finding.is_disease and not finding.is_sign_or_symptom
@@ -132,7 +138,7 @@ def _fold(vocabulary: Vocabulary, ordered: list[Candidate]) -> list[Candidate]:
 
 
 def _same_finding_in_general(vocabulary: Vocabulary, id: str) -> list[str]:
-    """The ancestors whose whole name is in this finding's name. A site makes pain another finding."""
+    """The ancestors whose whole name is in this one's. A site makes pain another finding."""
     words = vocabulary.name_words(id)
     return sorted(
         other

@@ -6,7 +6,8 @@ from symptomine.annotation.mention import Span
 from symptomine.relations.statement import Statement
 
 _CUES = {
-    "supports": r"""characteri[sz]ed\ by|present(?:s|ed|ing)?\ (?:with|as)|manifest\w*(?:\ (?:as|by|with|of))?
+    "supports": r"""characteri[sz]ed\ by|present(?:s|ed|ing)?\ (?:with|as)
+        |manifest\w*(?:\ (?:as|by|with|of))?
         |(?:symptoms?|signs?|features?|hallmarks?|complications?)\ (?:of|in|includ\w+|such\ as)
         |complain\w*\ of|caus(?:ed\ by|es?|ing)|due\ to|secondary\ to|result\w*\ in|lead\w*\ to
         |accompanied\ by|complicated\ by|suffer\w*\ from|associated\ with|diagnosed\ (?:with|as)""",

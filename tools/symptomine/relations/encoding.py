@@ -26,6 +26,8 @@ SYMBOLS = (
     *("", "<unknown>", "<number>", "<pad>", "<title>", "<body>", "<target>", "<kin>"),
     *(f"<{study}>" for study in get_args(Study)),
     *(f"<sentence {place}>" for place in ("1", "2", "3", "middle", "last")),
+    *(f"<{rank} topic {times}>" for rank in ("main", "minor") for times in range(1, 5)),
+    *(f"<{number} rivals>" for number in range(3)),
     *(f"<{role}{assertion}>" for role in _ROLES for assertion in ("", " negated", " hedged")),
 )
 ID = {symbol: number for number, symbol in enumerate(SYMBOLS)}
@@ -88,7 +90,12 @@ class Encoder:
         words = [ID[opening], *naming.words]
         extras = [(0, TAG, ID[f"<{annotation.study}>"])]
         parts = [(1, naming)]
-        if reading.is_carried:
+        if topic := reading.topic:
+            rank = "main" if topic.is_main else "minor"
+            extras += [
+                (len(words), TAG, ID[f"<{rank} topic {min(topic.times_named, 4)}>"]),
+                (len(words), MARK, ID[f"<{min(topic.rivals, 2)} rivals>"]),
+            ]
             words.append(ID[f"<sentence {_place(reading)}>"])
             parts.append((len(words), own))
             words += own.words

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symptomine.annotation.mention import Mention
+from symptomine.fingerprint import fingerprint
 from symptomine.relations.encoding import Encoder, batches
 from symptomine.relations.readings import Reading
 from symptomine.relations.statement import Stance, Statement
@@ -26,7 +26,7 @@ _BATCH = 128
 
 @cache
 def model_version() -> str:
-    return sha256(WEIGHTS.read_bytes()).hexdigest()[:12]
+    return fingerprint("annotation", "relations")
 
 
 class StanceModel:

@@ -29,8 +29,8 @@ CREATE INDEX children ON parents (parent);
 CREATE TABLE names (key TEXT, rank INT, concept TEXT, name TEXT,
                     PRIMARY KEY (key, rank, concept)) WITHOUT ROWID;
 CREATE INDEX names_of ON names (concept);
-CREATE TABLE phrases (signature INT, spelling TEXT, rank INT, concept TEXT, roots TEXT, fillers TEXT,
-                      PRIMARY KEY (signature, spelling)) WITHOUT ROWID;
+CREATE TABLE phrases (signature INT, spelling TEXT, rank INT, concept TEXT, roots TEXT,
+                      fillers TEXT, PRIMARY KEY (signature, spelling)) WITHOUT ROWID;
 CREATE TABLE signatures (sorted BLOB);
 CREATE TABLE abbreviations (short TEXT COLLATE NOCASE, concept TEXT, share REAL);
 CREATE INDEX by_short ON abbreviations (short);

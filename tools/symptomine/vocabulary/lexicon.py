@@ -39,6 +39,7 @@ class Vocabulary:
         self.descendants = lru_cache(4096)(self._descendants)
         self.standing_for = cache(self._standing_for)
         self.name_words = cache(self._name_words)
+        self.synonymous = lru_cache(256)(self._synonymous)
         self.phrases = cache(self._phrases)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -52,7 +53,7 @@ class Vocabulary:
     def _concept(self, id: str) -> Concept:
         """The concept that has this HPO, Mondo or MeSH term. Raises KeyError if none has."""
         rows = self._rows(
-            "SELECT fields FROM ids JOIN concepts c ON c.id = concept WHERE ids.id = ? AND rank = 0",
+            "SELECT fields FROM ids i, concepts c WHERE i.id = ? AND rank = 0 AND c.id = concept",
             id,
         )
         if not rows:
@@ -108,6 +109,10 @@ class Vocabulary:
     def names_of(self, concept: Concept) -> list[str]:
         query = "SELECT name FROM names WHERE concept = ? GROUP BY key ORDER BY min(rank), key"
         return [name for (name,) in self._rows(query, concept.id)]
+
+    def _synonymous(self, concept: Concept) -> tuple[Concept, ...]:
+        """The concepts with the best claim to each of this one's names, itself among them."""
+        return tuple({c: None for name in self.names_of(concept) for c in self.by_name(name)})
 
     @cached_property
     def name_keys(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from importlib.resources import files
+from importlib.resources import as_file, files
 
 import zstandard
 
@@ -16,7 +16,7 @@ _INJURY = "MONDO:0021178"
 def read_terms() -> Iterator[Term]:
     """Human diseases and injuries: no susceptibilities, characteristics or animal diseases."""
     path = files("cellxgene_ontology_guide") / "data" / f"MONDO-ontology-v{RELEASE}.json.zst"
-    with path.open("rb") as packed, zstandard.open(packed) as text:
+    with as_file(path) as packed, zstandard.open(packed) as text:
         entries = json.load(text)
     former_ids: dict[str, list[str]] = {}
     for id, entry in entries.items():

@@ -79,7 +79,7 @@ def resolve_disease(vocabulary: Vocabulary, query: str) -> Concept:
     diseases = [concept for concept in found if concept.is_disease]
     if found and not diseases:
         raise SymptomineError(
-            f"'{query}' is {found[0].name} ({found[0].id}), of kind {found[0].kind}, not a disease. "
+            f"'{query}' is not a disease: {found[0].name} is of kind {found[0].kind}. "
             "To see what is written about it, use search_evidence."
         )
     return _only(vocabulary, query, diseases, "disease")

@@ -1,0 +1,103 @@
+"""One real vocabulary and one real index for the whole run. Every test document is made up."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from symptomine.annotation.annotator import Annotator
+from symptomine.index.ingest import ingest
+from symptomine.library import open_library
+from symptomine.literature.files import read_records
+from symptomine.queries.catalogue import TOOLS
+from symptomine.settings import Settings
+from symptomine.vocabulary.cache import load_vocabulary
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+PAPERS = Path(__file__).parent / "data" / "papers.jsonl"
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """Keeps every test, and every process that it starts, away from the user's own files."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / "settings.toml").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SYMPTOMINE_CONFIG", str(folder / "settings.toml"))
+        patch.setenv("SYMPTOMINE_CACHE", str(folder / "cache"))
+        patch.setenv("SYMPTOMINE_INDEX", str(folder / "index"))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def vocabulary(home):
+    return load_vocabulary(home / "cache")
+
+
+@pytest.fixture(scope="session")
+def annotator(vocabulary):
+    return Annotator(vocabulary)
+
+
+@pytest.fixture(scope="session")
+def library(home):
+    """The built-in definitions and data/papers.jsonl. Tests must not write to it."""
+    library = open_library(Settings())
+    with library.index.snapshot():
+        shutil.copytree(home / "index", home / "empty", ignore=shutil.ignore_patterns("*-shm"))
+    ingest(library.index, library.vocabulary, read_records([PAPERS]))
+    return library
+
+
+@pytest.fixture
+def empty_index(library, home, tmp_path):
+    """A folder with an index of the definitions alone, to write to."""
+    return shutil.copytree(home / "empty", tmp_path / "index")
+
+
+@pytest.fixture(scope="session")
+def ask(library):
+    def ask(name, on=library, **arguments):
+        tool = TOOLS[name]
+        return tool.run(on, tool.parse(arguments)).as_json()
+
+    return ask
+
+
+@pytest.fixture(scope="session")
+def command(library):
+    def command(*arguments, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "symptomine_server", *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"PYTHONUTF8": "1", "COLUMNS": "200"} | environment,
+        )
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def papers():
+    records = map(json.loads, PAPERS.read_text("utf-8").splitlines())
+    return {f"PMID:{r['pmid']}": f"{r['title']}\n{r['abstract']}" for r in records}
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = os.environ.get("SYMPTOMINE_TEST_DATA")
+    if not folder:
+        pytest.skip("set SYMPTOMINE_TEST_DATA to the folder that holds gold/ and formats/")
+    return Path(folder)

@@ -1,0 +1,118 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symptomine.errors import SymptomineError
+from symptomine.index import ingest as ingesting
+from symptomine.index.ingest import ingest
+from symptomine.index.rows import Scope, Search
+from symptomine.index.sqlite import SqliteIndex
+from symptomine.literature.document import Deletion, Document
+
+ASTHMA = "MONDO:0004979"
+TEXTS = [
+    "Asthma is characterized by wheezing and cough.",
+    "Patients with asthma had no fever. Gout causes joint pain.",
+    "Mice with asthma had cough.",
+]
+
+
+def paper(number, text=TEXTS[0], **fields):
+    return Document(f"PMID:{number}", "A study", text, **fields)
+
+
+def state(index):
+    rows = sorted(index.associations([ASTHMA]))
+    totals = index.totals(["HP:0030828", "HP:0012735", "HP:0001945", "HP:0002829"])
+    return (
+        rows,
+        {finding: sums for finding, sums in totals.items() if any(sums)},
+        index.coverage([ASTHMA], Scope()),
+        sorted(index.search(Search(("asthma",), (), (), None, Scope(), 99, 0))[1]),
+        index.census(""),
+    )
+
+
+@pytest.fixture
+def index(tmp_path):
+    return SqliteIndex(tmp_path)
+
+
+def test_a_second_ingest_adds_nothing(index, vocabulary):
+    papers = [paper(1), paper(2)]
+    assert ingest(index, vocabulary, papers).outcomes["added"] == 2
+    before = state(index)
+    assert ingest(index, vocabulary, papers).outcomes == {"unchanged": 2}
+    assert state(index) == before
+
+
+def test_a_record_without_an_abstract_never_replaces_one_that_has_it(index, vocabulary):
+    assert ingest(index, vocabulary, [paper(1), paper(1, "")]).outcomes["skipped"] == 1
+    assert index.document("PMID:1").document.abstract == TEXTS[0]
+
+
+NUMBERS = st.integers(1, 3)
+CHANGES = st.one_of(
+    st.builds(paper, NUMBERS, st.sampled_from(TEXTS), year=st.sampled_from([None, 2000])),
+    NUMBERS.map(lambda n: Deletion(f"PMID:{n}")),
+    NUMBERS.map(lambda n: paper(10 + n, "Notice.", retraction_link=True, retracts=(f"PMID:{n}",))),
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(CHANGES, max_size=4), max_size=4))
+def test_any_history_leaves_the_same_index_as_its_final_state(vocabulary, tmp_path_factory, runs):
+    lived, fresh = (SqliteIndex(tmp_path_factory.mktemp("index")) for _ in range(2))
+    for changes in runs:
+        ingest(lived, vocabulary, changes)
+    history = [change for changes in runs for change in changes]
+    final = {change.id: change for change in history if isinstance(change, Document)}
+    retracted = {id for document in final.values() for id in document.retracts}
+    ingest(
+        fresh,
+        vocabulary,
+        [
+            replace(document, retraction_link=True) if id in retracted else document
+            for id, document in final.items()
+            if Deletion(id) not in history
+        ],
+    )
+    assert state(lived) == state(fresh)
+
+
+def test_workers_give_the_same_index_as_one_process(tmp_path, vocabulary, monkeypatch):
+    monkeypatch.setattr(ingesting, "_BATCH_RECORDS", 4)
+    papers = [paper(n % 11, TEXTS[n % 3]) for n in range(30)]
+    one, many = SqliteIndex(tmp_path / "one"), SqliteIndex(tmp_path / "many")
+    ingest(one, vocabulary, papers, workers=1)
+    ingest(many, vocabulary, papers, workers=2)
+    assert state(one) == state(many)
+    assert one.census("").documents == 11
+
+
+def test_a_reader_keeps_its_snapshot_while_another_connection_writes(index, tmp_path, vocabulary):
+    ingest(index, vocabulary, [paper(1)])
+    with index.snapshot():
+        before = state(index)
+        ingest(SqliteIndex(tmp_path), vocabulary, [paper(2), Deletion("PMID:1")])
+        assert state(index) == before
+    assert {row.document for row in index.associations([ASTHMA])} == {"PMID:2"}
+
+
+def test_a_newer_format_is_refused(index, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(SymptomineError, match="format 99"):
+        SqliteIndex(tmp_path)
+
+
+def test_entries_of_an_older_analysis_are_counted_and_redone(index, vocabulary, tmp_path):
+    ingest(index, vocabulary, [paper(1)])
+    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db, db:
+        db.execute("UPDATE documents SET digest = 'older:0'")
+    assert index.census("newer").outdated == 1
+    assert ingest(index, vocabulary, [paper(1)]).outcomes["updated"] == 1

@@ -1,0 +1,105 @@
+import json
+import os
+import sys
+
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
+
+from symptomine.queries.catalogue import TOOLS
+from symptomine.settings import Settings
+from symptomine_server.mcp_server import build_server
+
+pytestmark = pytest.mark.anyio
+
+CALLS = {
+    "find_symptoms": {"disease": "asthma", "together": True},
+    "explain_association": {"disease": "asthma", "symptom": "wheezing"},
+    "search_evidence": {"query": "wheezing"},
+    "annotate_text": {"text": "Asthma causes wheezing but no rash."},
+    "lookup_concept": {"query": "PE"},
+    "corpus_status": {},
+}
+
+
+@pytest.fixture(scope="module")
+async def client(library):
+    async with Client(build_server(Settings())) as client:
+        yield client
+
+
+@pytest.mark.parametrize("era", ["legacy", "2026-07-28"])
+async def test_every_tool_answers_over_stdio_with_two_complete_halves(library, era):
+    process = StdioServerParameters(
+        command=sys.executable, args=["-m", "symptomine_server", "serve"], env=dict(os.environ)
+    )
+    async with Client(process, mode=era) as client:
+        assert [tool.name for tool in (await client.list_tools()).tools] == list(CALLS)
+        for name, arguments in CALLS.items():
+            # The client checks each result against the tool's output schema.
+            result = await client.call_tool(name, arguments)
+            assert not result.is_error
+            assert json.loads(result.content[0].text) == result.structured_content
+            # JSON like this takes about three characters to a token.
+            assert len(result.content[0].text) < 3 * 4000
+
+
+async def test_schemas_are_flat_and_annotations_are_honest(client):
+    for tool in (await client.list_tools()).tools:
+        assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "null"))
+        assert "$ref" not in json.dumps(tool.output_schema)
+        assert all("type" in field for field in tool.input_schema["properties"].values())
+        assert (tool.annotations.read_only_hint, tool.annotations.open_world_hint) == (True, False)
+    assert set(CALLS) == set(TOOLS)
+
+
+async def test_arguments_as_models_send_them(client):
+    loose = {"disease": "asthma", "from_year": "", "to_year": None, "limit": "2"}
+    assert (await client.call_tool("find_symptoms", loose)).structured_content == (
+        await client.call_tool("find_symptoms", {"disease": "asthma", "limit": 2})
+    ).structured_content
+    assert not (await client.call_tool("search_evidence", {"query": 12345})).is_error
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"dissease": "asthma"}, "Unknown argument 'dissease'. Did you mean 'disease'?"),
+        ({"disease": "asthma", "limt": ""}, "Unknown argument 'limt'"),
+        ({"disease": "asthma", "limit": 0}, "Bad argument 'limit'"),
+        ({"disease": "asthma", "from_year": 2020, "to_year": 2000}, "from_year is after to_year"),
+        ({"disease": "asthmaa"}, "Did you mean: asthma"),
+        ({}, "'disease' is required"),
+    ],
+)
+async def test_a_bad_call_gets_a_message_to_act_on(client, arguments, message):
+    result = await client.call_tool("find_symptoms", arguments)
+    assert result.is_error
+    assert message in result.content[0].text
+
+
+@pytest.mark.parametrize("id", ["PMID:9900000003", "PMID%3A9900000003", "9900000003"])
+async def test_a_document_is_a_resource(client, papers, id):
+    [contents] = (await client.read_resource(f"symptomine://documents/{id}")).contents
+    assert json.loads(contents.text)["text"] == papers["PMID:9900000003"]
+
+
+async def test_a_missing_document_or_tool_is_a_protocol_error(client):
+    with pytest.raises(MCPError, match="No document"):
+        await client.read_resource("symptomine://documents/PMID:1")
+    with pytest.raises(MCPError, match="Unknown tool"):
+        await client.call_tool("find", {})
+
+
+async def test_a_call_during_the_set_up_waits_with_progress(vocabulary, tmp_path):
+    messages = []
+
+    async def note(progress, total, message):
+        messages.append(message)
+
+    async with Client(build_server(Settings(index=tmp_path))) as client:
+        await client.list_tools()
+        result = await client.call_tool(
+            "find_symptoms", {"disease": "asthma"}, progress_callback=note
+        )
+    assert "Wheezing" in [symptom["name"] for symptom in result.structured_content["symptoms"]]
+    assert "definitions" in messages[-1]

@@ -1,0 +1,64 @@
+import pytest
+
+from symptomine.relations.stance import WEIGHTS
+
+
+def stances(ask, text, disease):
+    relations = ask("annotate_text", text=text, include_unrelated=True)["relations"]
+    return {
+        text[r["symptom"]["start"] : r["symptom"]["end"]]: r["stance"]
+        for r in relations
+        if text[r["disease"]["start"] : r["disease"]["end"]] == disease
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "disease", "expected"),
+    [
+        ("Late-onset Pompe disease (LOPD) is rare. LOPD causes fatigue.", "LOPD",
+         {"fatigue": "supports"}),
+        ("Patients with asthma had wheezing but no rash or fever.", "asthma",
+         {"wheezing": "supports", "rash": "negated", "fever": "negated"}),
+        ("In patients with migraine, topiramate caused paresthesia.", "migraine",
+         {"paresthesia": "treatment_effect"}),
+        ("Hypertension is a risk factor for stroke.", "stroke", {"Hypertension": "unrelated"}),
+        ("Hypertension is a risk factor for stroke.", "Hypertension", {"stroke": "unrelated"}),
+        ("We asked whether gout might cause tinnitus.", "gout", {"tinnitus": "hedged"}),
+        ("Syncope occurred in 12 of 80 patients with pulmonary embolism.", "pulmonary embolism",
+         {"Syncope": "supports"}),
+        ("Gout may present with fever.", "Gout", {"fever": "supports"}),
+        ("We excluded those with gout, headache or anemia.", "gout",
+         {"headache": "unrelated", "anemia": "unrelated"}),
+    ],
+)  # fmt: skip
+def test_stances(ask, text, disease, expected):
+    assert stances(ask, text, disease) == expected
+
+
+def test_cues_and_mentions_have_exact_offsets_after_an_emoji(ask):
+    text = "😀 Patients with asthma had no rash."
+    result = ask("annotate_text", text=text)
+    asthma, rash = result["mentions"]
+    assert (asthma["id"], asthma["negated"]) == ("MONDO:0004979", False)
+    assert (text[rash["start"] : rash["end"]], rash["negated"]) == ("rash", True)
+    assert rash["cue"] == result["relations"][0]["cue"] == {"text": "no", "start": 27, "end": 29}
+
+
+def test_a_sentence_on_animals_is_flagged(ask):
+    result = ask(
+        "annotate_text", text="Mice with colitis developed diarrhea.", include_unrelated=True
+    )
+    assert [relation["preclinical"] for relation in result["relations"]] == [True]
+
+
+def test_a_judgement_does_not_depend_on_the_rest_of_the_batch(ask):
+    sentence = "Gout is marked by joint pain. "
+    alone = ask("annotate_text", text=sentence)["relations"]
+    among = ask("annotate_text", text=sentence + "Asthma is marked by dry cough. " * 40)[
+        "relations"
+    ]
+    assert alone == among[:1] != []
+
+
+def test_the_weights_stay_small():
+    assert WEIGHTS.stat().st_size < 25_000_000
