@@ -44,7 +44,9 @@ def split_of(document: str) -> Split:
     return "test" if bucket < 10 else "calibration" if bucket < 15 else "train"
 
 
-def model_labelled(annotator: Annotator, corpus: Path) -> Iterator[Example]:
+def model_labelled(
+    annotator: Annotator, corpus: Path, splits: tuple[Split, ...] = ("train", "calibration")
+) -> Iterator[Example]:
     labels = defaultdict(list)
     with MODEL_LABELS.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
@@ -56,7 +58,7 @@ def model_labelled(annotator: Annotator, corpus: Path) -> Iterator[Example]:
                 )
                 labels[row["document"]].append(Label(disease, finding, row["label"]))
     for document in chain(documents(corpus), definitions(annotator.vocabulary)):
-        if document.id in labels:
+        if document.id in labels and split_of(document.id) in splits:
             yield from _examples(annotator, document, labels[document.id], split_of(document.id))
 
 

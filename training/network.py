@@ -1,8 +1,7 @@
 """The stance network, and how it is fitted."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -14,36 +13,26 @@ from symptomine.relations.stance import LABELS
 
 Targets = NDArray[np.float32]  # for each pair, a distribution over LABELS; zeros if unlabelled
 _MAX_DISTANCE = 40
-
-
-@dataclass(frozen=True)
-class Shape:
-    hidden: int
-    layers: int
-    dropout: float
+_COMMON_WORDS = 4000
 
 
 class StanceNetwork(nn.Module):
     """A bidirectional LSTM reads the sentence once for a disease; a head judges each finding."""
 
-    def __init__(self, vectors: NDArray[np.float32], shape: Shape) -> None:
+    def __init__(self, vectors: NDArray[np.float32], hidden: int, dropout: float) -> None:
         super().__init__()
-        width, state = vectors.shape[1], 2 * shape.hidden
+        width, state = vectors.shape[1], 2 * hidden
         self.vectors = torch.from_numpy(vectors)
         # Words move together through this map, so that a word never seen in a label keeps its
         # place among its neighbours. `freeze` folds it into the table.
         self.adapt = nn.Sequential(nn.Linear(width, 256), nn.GELU(), nn.Linear(256, width))
         self.symbols = nn.Parameter(torch.randn(len(SYMBOLS), width) * 0.4)
+        # The commonest words have labels enough to move by themselves too.
+        self.own = nn.Parameter(torch.zeros(_COMMON_WORDS + 1, width))
         self.table: Tensor | None = None
-        self.lstm = nn.LSTM(
-            width,
-            shape.hidden,
-            shape.layers,
-            bidirectional=True,
-            dropout=shape.dropout * (shape.layers > 1),
-        )
+        self.lstm = nn.LSTM(width, hidden, bidirectional=True)
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, 16)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = nn.Dropout(dropout)
         self.head = nn.Sequential(
             nn.Linear(4 * state + 2 * width + 16, 96), nn.ReLU(), nn.Linear(96, len(LABELS))
         )
@@ -52,7 +41,8 @@ class StanceNetwork(nn.Module):
         vectors = self.vectors[ids]
         symbols = self.symbols[ids.clamp(max=len(SYMBOLS) - 1)]
         rows = torch.where((ids < len(SYMBOLS))[:, None], symbols, vectors + self.adapt(vectors))
-        return rows * (ids > 0)[:, None]
+        own = 0.7 * self.own[ids.clamp(max=_COMMON_WORDS)] * (ids < _COMMON_WORDS)[:, None]
+        return (rows + own) * (ids > 0)[:, None]
 
     def freeze(self) -> None:
         self.eval()
@@ -93,7 +83,6 @@ def fit(
     targets: Sequence[Targets],
     epochs: int,
     batch_size: int = 48,
-    after_epoch: Callable[[int], None] = lambda epoch: None,
 ) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), 4e-3, weight_decay=0.05)
     order = list(range(len(encoded)))
@@ -101,7 +90,7 @@ def fit(
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 4e-3, total_steps=epochs * steps_per_epoch, pct_start=0.1
     )
-    for epoch in range(epochs):
+    for _ in range(epochs):
         network.train()
         random.shuffle(order)
         epoch_batches = list(batches([encoded[i] for i in order], batch_size))
@@ -115,7 +104,6 @@ def fit(
             nn.utils.clip_grad_norm_(network.parameters(), 2.0)
             optimiser.step()
             schedule.step()
-        after_epoch(epoch)
 
 
 def _blur(steps: Tensor) -> Tensor:

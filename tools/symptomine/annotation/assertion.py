@@ -27,7 +27,7 @@ _NEGATES_NEXT = [
     |free of|free from|devoid of|but not|and not|never had|never developed|not had
     |never experienced|ruled out|not associated with|not accompanied by|unremarkable for
     |not characterized by|not complicated by|not been having|failed to reveal|failed to show
-    |fails to reveal|none had|none developed|none showed|none of the|none of them|not any
+    |fails to reveal|none had|none developed|none showed|none of|not any
     |not appear to have|not appear to be|not consistent with|no longer|rather than|not""".split(
         "|"
     ),
@@ -77,6 +77,8 @@ _LINKING_NOUNS = word_set(
     consistent compatible suspicious suffer such well problem patient case"""
 )
 _AUXILIARIES = word_set("is are was were has have had been be did do does could can also all both")
+_PEOPLE = word_set("patient case child children subject participant infant women men")
+_HAVING = word_set("had have has developed showed experienced exhibited presented reported")
 _MAX_SCOPE = 40
 
 
@@ -154,6 +156,11 @@ def _scope_after(tokens: Tokens, sentence: Sentence, at: range, inside: set[int]
     if words[at.start : at.stop] == ("not",):
         return range(at.stop, at.stop + 1)  # "not anemic", but no verb's object
     end = min(sentence.stop, at.stop + _MAX_SCOPE)
+    if words[at.start] in ("no", "none") and not _PEOPLE.isdisjoint(words[at.stop : at.stop + 2]):
+        # "No patient with gout had fever" negates the verb's object, not the disease.
+        verb = next((i for i in range(at.stop, end) if words[i] in _PREDICATES), None)
+        if verb and words[verb] in _HAVING:
+            return _scope_after(tokens, sentence, range(verb, verb + 1), inside)
     for i in range(at.stop, end):
         word = words[i]
         depth += (word == "(") - (word == ")")

@@ -21,6 +21,8 @@ from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
 
 Verdict = Literal["supported", "weak", "disputed", "no_evidence"]
 _STANCES: tuple[Stance, ...] = get_args(Stance)
+# A doubtful negation is shown, but moves no verdict.
+_DISPUTES_AT = 0.5
 
 
 class ExplainAssociation(Filters):
@@ -134,7 +136,9 @@ def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tu
         papers_of(
             r
             for r in by_stance["negated"]
-            if r.study != "case_report" and r.disease in dossier.major
+            if r.confidence >= _DISPUTES_AT
+            and r.study != "case_report"
+            and r.disease in dossier.major
         )
     )
     papers = len(papers_of(supporting))

@@ -19,8 +19,10 @@ LABELS = (
     "supports", "negated", "hedged", "treatment_effect", "reversed", "unrelated", "wrong_entity",
 )  # fmt: skip
 # A wrong citation costs more than a missed one, so support must be more than just likely.
-SUPPORTS_AT = 0.55
-_OTHER_STANCE_AT = 0.45
+SUPPORTS_AT = 0.6
+_OTHER_STANCE_AT = 0.4
+# Negations are rare in training, so a cue on the finding makes up for a hesitant model.
+_CUED_NEGATION_AT = 0.25
 _BATCH = 128
 
 
@@ -65,7 +67,7 @@ def _decide(reading: Reading, finding: Mention, shares: list[float]) -> Statemen
     confidence = 1 - supports - negated - hedged - treatment
     if supports >= SUPPORTS_AT:
         stance, confidence = "supports", supports
-    elif negated >= _OTHER_STANCE_AT:
+    elif negated >= (_CUED_NEGATION_AT if finding.negation else _OTHER_STANCE_AT):
         stance, confidence = "negated", negated
     elif hedged >= _OTHER_STANCE_AT:
         stance, confidence = "hedged", hedged
