@@ -70,9 +70,11 @@ async def _warm_calls() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    corpus = parser.parse_args().corpus
+    parser.add_argument("--keep", type=Path, help="A new folder to leave the index in.")
+    arguments = parser.parse_args()
+    corpus = arguments.corpus
     with TemporaryDirectory() as folder:
-        index = Path(folder) / "index"
+        index = arguments.keep or Path(folder) / "index"
         os.environ |= {"SYMPTOMINE_INDEX": str(index), "SYMPTOMINE_CACHE": f"{folder}/cache"}
         anyio.run(_first_run)
         for name in ("ingest", "ingest again"):

@@ -44,9 +44,7 @@ def main() -> None:
     places = np.digitize(said, _BINS[1:-1])
     for place in np.unique(places):
         own = places == place
-        print(
-            f"{own.sum():5} pairs at {said[own].mean():.2f} on average: {true[own].mean():.2f} support"
-        )
+        print(f"{own.sum():5} pairs near {said[own].mean():.2f}: {true[own].mean():.2f} support")
 
 
 if __name__ == "__main__":

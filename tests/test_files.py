@@ -87,7 +87,7 @@ def test_a_cut_archive_and_an_oversized_text_are_reported(read):
     assert "is over" in read(json.dumps({"title": "x" * MAX_TEXT}))[0].reason
 
 
-@pytest.mark.parametrize("content", ["pmid,title\n1,T\n", "<html><p>Hi</p></html>", "<a><b>"])
+@pytest.mark.parametrize("content", ["pmid,title\n1,T\n", "<html><p>Hi</p></html>", "<a><b>", ""])
 def test_another_format_is_refused(read, content):
     assert [type(record) for record in read(content)] == [Broken]
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from symptomine.ranking import quotes
 from symptomine.ranking.association_rules import MAX_TOGETHER, frequent_itemsets
 
 
@@ -134,3 +135,13 @@ def test_itemsets_match_brute_force(occurrences, min_support, limit):
     every.sort(key=lambda pair: (-len(pair[1]), len(pair[0]), pair[0]))
     expected = [pair for pair in every if len(pair[1]) >= min_support][:limit]
     assert frequent_itemsets(occurrences, min_support, limit) == expected
+
+
+def test_a_symptom_needs_a_clear_quote_unless_the_doubtful_are_asked_for(find, monkeypatch):
+    monkeypatch.setattr(quotes, "CLEAR_AT", 1.1)
+    symptoms, notes = find("migraine")
+    assert symptoms == {}
+    assert "Left out for want of a clear quote: 3 findings" in notes
+    assert [s["doubtful"] for s in find("migraine", include_doubtful=True)[0].values()] == [
+        True
+    ] * 3

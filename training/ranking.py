@@ -3,8 +3,9 @@
 import argparse
 import json
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -95,19 +96,15 @@ def fit(cases: list[Case]) -> Weights:
 
 
 def cross_validate(library: Library, cases: list[Case], ubiquitous: list[Item]) -> None:
-    figures = defaultdict(list)
-    for fold in range(_FOLDS):
-        weights = fit([case for case in cases if case.fold != fold])
-        for case in (case for case in cases if case.fold == fold):
-            ranked = learned.rank(library.vocabulary, case.dossier, case.candidates, weights)
-            figures[case.set_name].append(
-                ranking_figures(list(map(_listed, ranked)), case.item, ubiquitous)
-            )
-    for name in RANKING_SETS:
-        means = (
-            f"{key} {np.mean([row[key] for row in figures[name]]):.3f}" for key in figures[name][0]
-        )
-        print(f"{name:18}", *means, sep="  ")
+    weights = [fit([case for case in cases if case.fold != fold]) for fold in range(_FOLDS)]
+    for name, include_doubtful in product(RANKING_SETS, (False, True)):
+        rows = []
+        for case in (case for case in cases if case.set_name == name):
+            listed = [c for c in case.candidates if include_doubtful or not c.is_doubtful]
+            ranked = learned.rank(library.vocabulary, case.dossier, listed, weights[case.fold])
+            rows.append(ranking_figures(list(map(_listed, ranked)), case.item, ubiquitous))
+        means = (f"{key} {np.mean([row[key] for row in rows]):.3f}" for key in rows[0])
+        print(f"{name + ', with doubtful' * include_doubtful:32}", *means, sep="  ")
 
 
 def main() -> None:

@@ -81,6 +81,7 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
     for symptom in result.symptoms:
         name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
         name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
+        name += plain("\ndoubtful" * symptom.doubtful, "not bold yellow")
         quotes = Text("\n").join(_quote(evidence, disease.id) for evidence in symptom.evidence)
         table.add_row(name, f"{symptom.score:.3f}", str(symptom.papers), quotes)
     blocks += [table] if result.symptoms else []

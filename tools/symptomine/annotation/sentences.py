@@ -7,11 +7,13 @@ from itertools import pairwise
 # of pairs in a sentence bounded.
 MAX_SENTENCE = 1200
 
+# Opening with one character class lets the regex engine skip ahead.
 _BOUNDARY = re.compile(
-    r"""([.!?]["'”’)\]]*|\.;)(?:\s+(?=\S)|(?=[A-Z]{4,}[A-Z ]{0,40}:|[A-Z][a-z]+ [a-z]))|\n\s*"""
-    # A section label opens a sentence even where the stop before it is missing.
-    r"| (?<=[a-z0-9)] )(?=[A-Z]{6,}[A-Z ]{0,40}: )"
+    r"""[.!?\n](?:(?<=\n)\s*|(["'”’)\]]*|;)"""
+    r"""(?:\s+(?=\S)|(?=[A-Z][a-z]+ [a-z]|[A-Z]{4}[A-Z ]{0,40}:)))"""
 )
+# A section label opens a sentence even where the stop before it is missing.
+_UNANNOUNCED_LABEL = re.compile(r" (?<=[a-z0-9)] )(?=[A-Z]{6}[A-Z ]{0,40}: )")
 _ABBREVIATED = re.compile(
     r"(?:(?<![\w'’])(?:vs|[Ff]igs?|al|[Dd]r|Prof|Mrs?|Ms|St|approx|cf|ca|viz|[Ee]q|[Rr]efs?|subsp"
     r"|var|incl|resp|[Vv]ol|Jr|Inc|Ltd|Co|Corp)|(?<![^\W_])(?:[a-zA-Z]\.)+[a-zA-Z])$"
@@ -27,6 +29,8 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[t
     end = len(text) if end is None else end
     cuts = [start]
     cuts += [m.end() for m in _BOUNDARY.finditer(text, start, end) if _ends_sentence(text, m)]
+    if text.find(": ", start, end) >= 0:
+        cuts = sorted([*cuts, *(m.end() for m in _UNANNOUNCED_LABEL.finditer(text, start, end))])
     spans: list[tuple[int, int]] = []
     for left, right in pairwise([*cuts, end]):
         while right - left > MAX_SENTENCE:
@@ -46,7 +50,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     if not _OPENING.match(text, after):
         return False
     stop = boundary.start()
-    if boundary[1] not in (".", ".;"):
+    if text[stop] != "." or boundary[1] not in ("", ";"):
         return True
     window = max(0, stop - 8)
     if text[after : after + 1].isdigit() and _NUMBERED.search(text, window, stop):

@@ -55,7 +55,9 @@ def _read_file(path: Path) -> Iterator[Record]:
         head = stream.peek(4096)
         encoding = json.detect_encoding(head)
         opening = head.decode(encoding, "ignore").lstrip()
-        if opening.startswith("<"):
+        if not head:
+            yield Broken(str(path), None, "the file is empty")
+        elif opening.startswith("<"):
             yield from read_pubmed_xml(cast(BinaryIO, stream), str(path))
         elif any(line.startswith("{") for line in opening.splitlines()[:20]) or not opening:
             # Undecodable bytes spoil only their own line, which is then reported.

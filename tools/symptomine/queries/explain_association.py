@@ -14,7 +14,7 @@ from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking import association_rules, learned
 from symptomine.ranking.dossier import Dossier, gather
-from symptomine.ranking.quotes import clearest, papers_of
+from symptomine.ranking.quotes import clearest, is_clear, papers_of
 from symptomine.relations.statement import Stance
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
@@ -150,6 +150,8 @@ def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tu
         return "disputed", f"{support}; {count(against, 'paper')} report its absence in a group."
     if supporting and not dossier.has_own_support(supporting):
         return "weak", "Supported only for minor subtypes, which may not be typical of the disease."
+    if supporting and not any(map(is_clear, supporting)):
+        return "weak", f"{support}, but no sentence says so clearly."
     if papers and documents >= 2:
         return "supported", f"{support}."
     if supporting:
@@ -165,14 +167,19 @@ def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tu
 def _score(library: Library, dossier: Dossier, finding: Concept) -> tuple[Score | None, list[str]]:
     vocabulary, id = library.vocabulary, finding.finding_id
     candidates = learned.candidates_of(library.index, vocabulary, dossier)
-    ranked = learned.rank(vocabulary, dossier, candidates, learned.shipped_weights())
     own = next((c for c in candidates if c.finding.finding_id == id), None)
     if own is None:
         reason = learned.exclusion(vocabulary, dossier, vocabulary.concept(id))
         return None, [f"find_symptoms does not list it: {reason}."]
+    notes = []
+    if own.is_doubtful:
+        notes.append("No quote is clear, so find_symptoms lists it only with include_doubtful.")
+    else:
+        candidates = [candidate for candidate in candidates if not candidate.is_doubtful]
+    ranked = learned.rank(vocabulary, dossier, candidates, learned.shipped_weights())
     place = next(n for n, c in enumerate(ranked, 1) if c is own or own.finding in c.folded)
     parts = {group: round(term, 2) for group, term in own.contributions.items()}
-    return Score(value=round(own.score, 3), rank=place, parts=parts), []
+    return Score(value=round(own.score, 3), rank=place, parts=parts), notes
 
 
 def _quotes(

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from symptomine.index.rows import Association
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
-from symptomine.queries.notes import NOT_PROBABILITIES, notes_on, paging
+from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking import association_rules, learned
 from symptomine.ranking.association_rules import Measures
@@ -28,6 +28,9 @@ class FindSymptoms(Filters):
     quotes: int = Field(1, ge=1, le=5, description="Quotes for each symptom.")
     method: Method = Field(
         "default", description="default reads each sentence; arm ranks by co-occurrence alone."
+    )
+    include_doubtful: bool = Field(
+        False, description="Also list symptoms with no clear quote. Nearly half of those are wrong."
     )
     together: bool = Field(False, description="Also give the symptoms that come together.")
 
@@ -56,6 +59,7 @@ class Symptom(Named):
         description="HPO's annotations list it, or a narrower term, for the disease."
     )
     also_as: list[str] = Field([], description="Near-duplicates folded into this entry.")
+    doubtful: bool = Field(False, description="None of its quotes is clear.")
     rule: RuleMeasures | None = None
     evidence: list[Evidence]
 
@@ -83,11 +87,13 @@ def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
     dossier = gather(
         library.index, library.vocabulary, disease, arguments.scope, arguments.include_subtypes
     )
-    by_rules = arguments.method == "arm"
-    symptoms, quotable = (_by_rules if by_rules else _by_default)(library, dossier, arguments)
+    ranking = _by_rules if arguments.method == "arm" else _by_default
+    symptoms, quotable, caveats = ranking(library, dossier, arguments)
     notes = notes_on(dossier) + paging(len(symptoms), arguments.offset, len(quotable), "symptom")
     if not quotable:
-        notes.append("No sentence here gives it a symptom. That is no evidence that it has none.")
+        notes.append(
+            "No sentence here clearly gives it a symptom. That is no evidence that it has none."
+        )
     return Symptoms(
         disease=Named.disease(disease),
         method=arguments.method,
@@ -96,7 +102,7 @@ def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
         total=len(quotable),
         symptoms=symptoms,
         together=_together(library, dossier, quotable) if arguments.together else None,
-        notes=[*notes, *([_ARM_NOTE] if by_rules else []), NOT_PROBABILITIES],
+        notes=[*notes, *caveats, NOT_PROBABILITIES],
     )
 
 
@@ -106,8 +112,14 @@ Quotable = dict[str, list[Association]]
 
 def _by_default(
     library: Library, dossier: Dossier, arguments: FindSymptoms
-) -> tuple[list[Symptom], Quotable]:
-    candidates = learned.candidates_of(library.index, library.vocabulary, dossier)
+) -> tuple[list[Symptom], Quotable, list[str]]:
+    candidates, caveats = learned.candidates_of(library.index, library.vocabulary, dossier), []
+    if not arguments.include_doubtful and (doubtful := sum(c.is_doubtful for c in candidates)):
+        candidates = [candidate for candidate in candidates if not candidate.is_doubtful]
+        caveats.append(
+            f"Left out for want of a clear quote: {count(doubtful, 'finding')} "
+            "(include_doubtful adds them)."
+        )
     ranked = learned.rank(library.vocabulary, dossier, candidates, learned.shipped_weights())
     page = []
     for candidate in ranked[arguments.offset :][: arguments.limit]:
@@ -115,14 +127,19 @@ def _by_default(
             library, dossier, candidate.finding, candidate.supporting, arguments.quotes
         )
         symptom.score = round(candidate.score, 3)
+        symptom.doubtful = candidate.is_doubtful
         symptom.also_as = [finding.finding_name for finding in candidate.folded[:3]]
         page.append(symptom)
-    return page, {candidate.finding.finding_id: candidate.supporting for candidate in ranked}
+    return (
+        page,
+        {candidate.finding.finding_id: candidate.supporting for candidate in ranked},
+        caveats,
+    )
 
 
 def _by_rules(
     library: Library, dossier: Dossier, arguments: FindSymptoms
-) -> tuple[list[Symptom], Quotable]:
+) -> tuple[list[Symptom], Quotable, list[str]]:
     index, vocabulary = library.index, library.vocabulary
     ranked = association_rules.rank_rules(
         association_rules.mine_rules(index, vocabulary, dossier), dossier
@@ -134,7 +151,7 @@ def _by_rules(
         symptom.rule = RuleMeasures.of(measures)
         symptom.score = symptom.rule.confidence
         page.append(symptom)
-    return page, {rule.finding.finding_id: rows for rule, rows in ranked}
+    return page, {rule.finding.finding_id: rows for rule, rows in ranked}, [_ARM_NOTE]
 
 
 def _symptom(

@@ -12,6 +12,7 @@ from symptomine.index.protocol import Index
 from symptomine.index.rows import Association, Totals
 from symptomine.ranking.dossier import Dossier
 from symptomine.ranking.parts import Parts
+from symptomine.ranking.quotes import is_clear
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -21,8 +22,6 @@ WEIGHTS = Path(__file__).parent / "weights.json"
 REGIMES = ("common, few papers", "common, many papers", "rare, few papers", "rare, many papers")
 Weights = dict[str, list[float]]
 _FEW_PAPERS, _MANY_PAPERS = 7, 3000
-# A listed symptom needs one sentence this sure, since its first quote is what a reader checks.
-LISTED_AT = 0.55
 
 
 @dataclass
@@ -35,6 +34,11 @@ class Candidate:
     score: float = 0.0
     # Near-duplicates that ranked lower.
     folded: list[Concept] = field(default_factory=list)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """No quote is clear enough for it to be listed by default."""
+        return not any(map(is_clear, self.supporting))
 
 
 @cache
@@ -55,8 +59,6 @@ def exclusion(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> str
     rows = dossier.rows.get(finding.finding_id, [])
     if not dossier.has_own_support(rows):
         return "no sentence supports it for the disease itself or for a major subtype"
-    if max(row.probability for row in rows) < LISTED_AT:
-        return "no sentence supports it clearly enough"
     if _is_kin(vocabulary, dossier, finding):
         return "it is the disease itself, its class or its subtype"
     return None

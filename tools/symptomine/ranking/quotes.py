@@ -4,18 +4,33 @@ from collections.abc import Iterable
 
 from symptomine.index.rows import Association
 
+# Set on 800 model-labelled first quotes, so that nine in ten support their claim. There, a
+# carried disease was right less often than its probability says.
+CLEAR_AT = 0.8
+_FROM_THE_TITLE, _FROM_THE_ABSTRACT = 0.1, 0.15
 # Past this length a sentence is mostly about other things.
 _COMFORTABLE_LENGTH = 220
 
 
+def _sureness(row: Association) -> float:
+    sureness = row.probability if row.stance in ("supports", "unrelated") else row.confidence
+    if row.is_carried and row.source != "reference":
+        return sureness - (_FROM_THE_TITLE if row.named_in == 0 else _FROM_THE_ABSTRACT)
+    return sureness
+
+
+def is_clear(row: Association) -> bool:
+    """Whether a sentence is sure enough to be the quote that a symptom is listed with."""
+    return row.stance == "supports" and _sureness(row) >= CLEAR_AT
+
+
 def clarity(row: Association, disease: str) -> float:
     """Sureness, less a little for each step that the reader has to take."""
-    sureness = row.probability if row.stance in ("supports", "unrelated") else row.confidence
     return (
-        sureness
+        _sureness(row)
         + (row.stance == "supports")
-        - 0.08 * row.is_carried
-        - 0.15 * (row.disease != disease)
+        + is_clear(row)
+        - 0.1 * (row.disease != disease)
         - 0.0002 * max(0, row.sentence_length - _COMFORTABLE_LENGTH)
     )
 
