@@ -64,3 +64,9 @@ def test_a_judgement_does_not_depend_on_the_rest_of_the_batch(ask):
 
 def test_the_weights_stay_small():
     assert WEIGHTS.stat().st_size < 25_000_000
+
+
+def test_a_flood_of_pairs_is_cut_and_says_so(ask):
+    result = ask("annotate_text", text="asthma, fever, " * 3000, include_unrelated=True)
+    assert len(result["relations"]) == 2000
+    assert "send the text in parts" in result["notes"][0]

@@ -30,6 +30,9 @@ _ONLY_REPORTED = "purpura_original"
 _SHRINK, _TIE = 0.005, 0.001
 # More or surer evidence must never lower a score, whatever the noisy gold lists suggest.
 _NEVER_NEGATIVE = ("papers.", "stance.", "study.")
+# The gold lists of common diseases reward the same few symptoms everywhere. Without a floor on
+# this weight, itching in two papers outranks loss of smell in thirty-five.
+_PAPERS_FLOOR = 0.3
 
 
 @dataclass
@@ -85,9 +88,9 @@ def fit(cases: list[Case]) -> Weights:
         slope += _SHRINK * middle / len(REGIMES) + _TIE * (weights - middle)
         return shares @ (np.logaddexp(0, scores) - right * scores) + penalty, slope.ravel()
 
-    bounds = [(0 if n.startswith(_NEVER_NEGATIVE) else None, None) for n in ["", *names]] * len(
-        REGIMES
-    )
+    floors = [0 if name.startswith(_NEVER_NEGATIVE) else None for name in ["", *names]]
+    floors[1 + names.index("papers.all")] = _PAPERS_FLOOR * spread[names.index("papers.all")]
+    bounds = [(floor, None) for floor in floors] * len(REGIMES)
     best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
     best = best.reshape(len(REGIMES), -1)
     slopes = best[:, 1:] / spread

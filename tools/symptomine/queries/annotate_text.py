@@ -1,5 +1,7 @@
 """Mentions and relations in a text that the caller gives."""
 
+from itertools import islice
+
 from pydantic import BaseModel, Field
 
 from symptomine.annotation.annotator import Annotation
@@ -67,20 +69,14 @@ def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
     found = [_mention(annotation, mention) for mention in mentions]
     for inner in library.analyser.annotator.nested_findings(annotation.tokens, mentions):
         found.append(_mention(annotation, inner).model_copy(update={"nested": True}))
-    relations = [
-        _relation(annotation, statement, disease)
-        for statement in statements
-        if statement.stance != "unrelated" or arguments.include_unrelated
-        for disease in statement.reading.diseases
-    ]
+    shown = [s for s in statements if s.stance != "unrelated" or arguments.include_unrelated]
+    relations = (_relation(annotation, s, disease) for s in shown for disease in s.reading.diseases)
     notes = []
-    if len(relations) > _MAX_RELATIONS:
-        notes.append(
-            f"Showing {_MAX_RELATIONS} of {len(relations)} relations; send the text in parts."
-        )
+    if (total := sum(len(statement.reading.diseases) for statement in shown)) > _MAX_RELATIONS:
+        notes.append(f"Showing {_MAX_RELATIONS} of {total} relations; send the text in parts.")
     return Annotations(
         mentions=sorted(found, key=lambda mention: (mention.start, -mention.end)),
-        relations=relations[:_MAX_RELATIONS],
+        relations=list(islice(relations, _MAX_RELATIONS)),
         notes=notes,
     )
 
