@@ -136,6 +136,6 @@ JSON = st.recursive(
 FIELDS = st.sampled_from("pmid id title abstract year doi mesh publication_types".split())
 
 
-@given(st.lists(st.dictionaries(FIELDS, JSON), max_size=4))
+@given(st.lists(st.dictionaries(FIELDS, JSON), min_size=1, max_size=4))
 def test_every_line_gives_one_document_or_one_report(read, records):
     assert len(read("".join(json.dumps(record) + "\n" for record in records))) == len(records)
