@@ -1,4 +1,8 @@
 import json
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -74,3 +78,24 @@ def test_a_flag_beats_the_environment_which_beats_the_file(command, empty_index,
     assert documents(SYMPTOMINE_INDEX="") == 0
     assert documents(SYMPTOMINE_INDEX=str(home / "index")) == 17
     assert documents("--index", empty_index, SYMPTOMINE_INDEX=str(home / "index")) == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_an_ingest_ends_when_ctrl_c_is_pressed_again_and_again(empty_index, tmp_path):
+    file = tmp_path / "many.jsonl"
+    text = "Gout is marked by fever and joint pain. " * 10
+    file.write_text(
+        "".join(json.dumps({"id": f"n{n}", "text": text}) + "\n" for n in range(40_000))
+    )
+    arguments = [sys.executable, "-m", "symptomine_server", "ingest", file, "--index", empty_index]
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
+    try:
+        assert "documents" in process.stderr.readline()
+        for _ in range(3):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.05)
+        errors = process.communicate(timeout=60)[1]
+    finally:
+        process.kill()
+    assert process.returncode == 130
+    assert "Traceback" not in errors

@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -137,7 +138,14 @@ def _print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
+def _interrupt_once(number: int, frame: object) -> None:
+    """A second Ctrl-C would break off the workers' shutdown, and the exit would wait for ever."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def _ingest(settings: Settings, paths: list[Path], as_json: bool) -> int:
+    signal.signal(signal.SIGINT, _interrupt_once)
     files = list_files(paths)
     if not files:
         raise SymptomineError("The folder holds no files.")
