@@ -114,7 +114,6 @@ def _association(
         best.stance,
         round(best.probability, 3),
         round(best.confidence, 3),
-        len({s.reading.sentence for s in statements if s.stance == "supports"}),
         document.year,
         document.source,
         annotation.study,

@@ -21,8 +21,6 @@ class Association(NamedTuple):
     stance: Stance
     probability: float
     confidence: float
-    # How many of the document's sentences support the pair.
-    supporting: int
     year: int | None
     source: Source
     study: Study

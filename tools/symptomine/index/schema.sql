@@ -41,7 +41,6 @@ CREATE TABLE associations (
     stance TEXT NOT NULL,
     probability REAL NOT NULL,
     confidence REAL NOT NULL,
-    supporting INTEGER NOT NULL,
     year INTEGER,
     source TEXT NOT NULL,
     study TEXT NOT NULL,
