@@ -89,13 +89,9 @@ def _teach(
     logits = [np.mean(each, axis=0) for each in zip(*opinions, strict=True)]
 
     second = transformer.TransformerTeacher()
-    _kept(
-        second,
-        work / "transformer.pt",
-        lambda: transformer.fit(
-            second, transformer.mark([x.reading for x in examples]), targets, 2
-        ),
-    )
+    print("transformer", flush=True)
+    lessons = transformer.mark([example.reading for example in examples])
+    transformer.fit(second, lessons, targets, work / "transformer.safetensors")
     # Doubt among the stances that users see; the other three labels all mean "unrelated".
     seen = [softmax(row, axis=1)[:, :4] for row in logits]
     unsure = np.argsort([-(shares * (1 - shares)).max() for shares in seen])[:_SECOND_OPINIONS]

@@ -1,7 +1,7 @@
 """A fine-tuned transformer as one of the teachers. It is far too slow to run at ingest."""
 
-import random
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from symptomine.annotation.mention import Mention, Sentence
+from symptomine.progress import silent
+from symptomine.relations.brc.fine_tuning import Schedule, by_length, fine_tune
 from symptomine.relations.readings import Reading
 from symptomine.relations.stance import LABELS
 from training.network import Targets
@@ -87,43 +89,25 @@ class TransformerTeacher(nn.Module):
         return logits
 
 
-def _by_length(marked: Sequence[Marked]) -> list[list[int]]:
-    order = sorted(range(len(marked)), key=lambda i: len(marked[i].pieces) + 3 * random.random())
-    return [order[start : start + _BATCH] for start in range(0, len(order), _BATCH)]
-
-
 def fit(
-    teacher: TransformerTeacher, marked: Sequence[Marked], targets: Sequence[Targets], epochs: int
+    teacher: TransformerTeacher,
+    marked: Sequence[Marked],
+    targets: Sequence[Targets],
+    checkpoint: Path,
 ) -> None:
-    new = [*teacher.head.parameters(), *teacher.roles.parameters()]
-    old = [weight for weight in teacher.encoder.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW([{"params": old}, {"params": new}], fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser,
-        [1.5e-4, 1e-3],
-        epochs * len(_by_length(marked)),
-        pct_start=0.08,
-        anneal_strategy="linear",
-    )
-    teacher.train()
-    for _ in range(epochs):
-        groups = _by_length(marked)
-        random.shuffle(groups)
-        for group in groups:
-            wanted = torch.from_numpy(np.concatenate([targets[i] for i in group]))
-            loss = -(wanted * teacher([marked[i] for i in group]).log_softmax(1)).sum() / _BATCH
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
-            optimiser.step()
-            schedule.step()
+    def loss_of(batch: list[int]) -> Tensor:
+        wanted = torch.from_numpy(np.concatenate([targets[i] for i in batch]))
+        return -(wanted * teacher([marked[i] for i in batch]).log_softmax(1)).sum() / _BATCH
+
+    schedule = Schedule(epochs=2, batch_size=_BATCH, learning_rate=1.5e-4)
+    fine_tune(teacher, [len(x.pieces) for x in marked], loss_of, schedule, checkpoint, silent)
 
 
 @torch.no_grad()
 def logits_of(teacher: TransformerTeacher, marked: Sequence[Marked]) -> list[NDArray[np.float32]]:
     teacher.eval()
     results: dict[int, NDArray[np.float32]] = {}
-    for group in _by_length(marked):
+    for group in by_length([len(item.pieces) for item in marked], _BATCH):
         ends = np.cumsum([len(marked[i].pairs) for i in group])
         logits = teacher([marked[i] for i in group]).numpy()
         results.update(zip(group, np.split(logits, ends[:-1]), strict=True))

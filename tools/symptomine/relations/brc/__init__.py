@@ -1,0 +1,1 @@
+"""Binary relation classification, after Purpura, Bonin and Bettencourt-Silva (2022)."""

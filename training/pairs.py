@@ -1,0 +1,34 @@
+"""Write the model-labelled pairs that share a sentence as a file for `symptomine train --pairs`."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from symptomine.annotation.mention import Span
+from symptomine.relations.brc.pairs import Labelled, Pair, write_labelled
+from symptomine.relations.stance import LABELS
+from training import corpus
+from training.labels import UNLABELLED, Example, model_labelled
+
+
+def _pairs(example: Example) -> Iterator[Labelled]:
+    reading = example.reading
+    tokens, (start, end) = reading.annotation.tokens, reading.sentence.span
+    for finding, label in zip(reading.findings, example.labels, strict=True):
+        if label != UNLABELLED and not reading.is_carried:
+            disease = min(reading.diseases, key=lambda mention: abs(mention.first - finding.first))
+            spans = (Span(*(n - start for n in m.span(tokens))) for m in (disease, finding))
+            yield Labelled(Pair(tokens.text[start:end], *spans), LABELS[label] == "supports")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("out", type=Path)
+    arguments = parser.parse_args()
+    examples = model_labelled(corpus.annotator(), arguments.corpus)
+    write_labelled(arguments.out, (pair for example in examples for pair in _pairs(example)))
+
+
+if __name__ == "__main__":
+    main()
