@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
@@ -12,12 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from symptomine.progress import Progress
-from symptomine.vocabulary import hpo, mondo
+from symptomine.vocabulary import hpo
 from symptomine.vocabulary.concept import Concept, Kind, Term
 from symptomine.vocabulary.corrections import Corrections, read_abbreviations, read_corrections
-from symptomine.vocabulary.crosswalk import Crosswalk, read_crosswalk
+from symptomine.vocabulary.extension import Tables, extend
 from symptomine.vocabulary.merging import Cluster, labels, merge, synonyms
-from symptomine.vocabulary.names import Rank, is_abbreviation, natural_order, without_remarks
+from symptomine.vocabulary.names import Name, Rank, is_abbreviation, natural_order, without_remarks
+from symptomine.vocabulary.release import Release
+from symptomine.vocabulary.sources import read_sources
 from symptomine.vocabulary.spelling import name_key, signature, spelled, words_of
 
 _SCHEMA = """
@@ -63,68 +65,57 @@ _LAB_BRANCHES = {
 _BEDSIDE_BRANCHES = {"HP:0011032", "HP:0004370", "HP:0001541"}  # fluid, temperature, ascites
 
 
-def compile_vocabulary(path: Path, progress: Progress) -> None:
+def compile_vocabulary(path: Path, releases: Sequence[Release], progress: Progress) -> None:
     progress("Reading HPO, Mondo and MeSH")
-    corrections, crosswalk = read_corrections(), read_crosswalk()
-    diseases, phenotypes = list(mondo.read_terms()), list(hpo.read_terms())
-    above = _ancestry([*diseases, *phenotypes])
-    phenotypes = [term for term in phenotypes if hpo.PHENOTYPIC_ABNORMALITY in above[term.id]]
-    for term in (*diseases, *phenotypes):
-        term.xrefs += crosswalk.xrefs.get(term.id, [])
+    corrections, sources = read_corrections(), read_sources(releases)
 
     progress("Merging the vocabularies")
-    clinical = [term for term in crosswalk.mesh if _is_clinical(term)]
-    clusters = merge(diseases, phenotypes, clinical, corrections)
-    clusters += [Cluster(mesh=term) for term in crosswalk.mesh if not _is_clinical(term)]
-    concepts = list(_concepts(clusters, above, corrections))
+    clinical = [term for term in sources.mesh if _is_clinical(term)]
+    clusters = merge(sources.diseases, sources.phenotypes, clinical, corrections)
+    clusters += [Cluster(mesh=term) for term in sources.mesh if not _is_clinical(term)]
+    concepts = list(_concepts(clusters, sources.above, corrections))
 
     progress("Indexing names")
-    owner = {term.id: cluster.id for cluster in clusters for term in cluster.terms}
-    names = [name for cluster in clusters for name in _names(cluster, crosswalk)]
-    for id, extra in corrections.synonyms.items():
-        names += [(name, Rank.CORRECTION, owner[id]) for name in extra]
+    # A newer release may have merged or retired a term that our own tables name.
+    owner = {id: c.id for c in clusters for term in c.terms for id in term.former_ids}
+    owner |= {term.id: cluster.id for cluster in clusters for term in cluster.terms}
+    names = [name for cluster in clusters for name in _names(cluster, sources.supplementary)]
+    for id in filter(owner.__contains__, corrections.synonyms):
+        names += [(name, Rank.CORRECTION, owner[id]) for name in corrections.synonyms[id]]
     shorts = {(name, id): 0.0 for name, _, id in names if is_abbreviation(name)}
-    shorts |= {(short, owner[id]): share for short, id, share in read_abbreviations()}
+    shorts |= {(short, owner[id]): x for short, id, x in read_abbreviations() if id in owner}
     shorts |= {(n, id): 1.0 for n, rank, id in names if rank <= Rank.LABEL and is_abbreviation(n)}
-    names = [name for name in names if not is_abbreviation(name[0])]
-    phrases = _phrases(names, above, corrections)
+    rows = Tables(
+        {concept.id: concept for concept in concepts},
+        [name for name in names if not is_abbreviation(name[0])],
+        list(_ids(clusters)),
+        list(_parents(clusters, concepts)),
+    )
+    extend(rows, sources.others)
+    phrases = _phrases(rows.names, sources.above, corrections)
     signatures = np.unique(np.array([phrase[0] for phrase in phrases], np.int64))
     everyday = {name_key(name) for name in corrections.everyday}
 
     tables: dict[str, Iterable[tuple[object, ...]]] = {
-        "concepts": ((c.id, c.finding_id, json.dumps(astuple(c))) for c in concepts),
-        "ids": _ids(clusters),
-        "parents": _parents(clusters, concepts),
+        "concepts": ((c.id, c.finding_id, json.dumps(astuple(c))) for c in rows.concepts.values()),
+        "ids": rows.ids,
+        "parents": rows.parents,
         "names": (
             (key, rank, id, name)
-            for name, rank, id in names
+            for name, rank, id in (*rows.names, *rows.translations)
             if (key := name_key(name)) not in everyday or rank <= Rank.MESH_LABEL
         ),
         "phrases": phrases,
         "signatures": [(signatures.tobytes(),)],
         "abbreviations": ((*pair, share) for pair, share in shorts.items()),
-        "definitions": ((term.id, term.definition) for term in diseases if term.definition),
+        "definitions": ((term.id, term.definition) for term in sources.diseases if term.definition),
         "curated": hpo.read_annotations(),
     }
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
-        for table, rows in tables.items():
+        for table, values in tables.items():
             marks = ",".join("?" * len(db.execute(f"SELECT * FROM {table}").description))
-            db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", rows)
-
-
-def _ancestry(terms: list[Term]) -> dict[str, set[str]]:
-    parents = {term.id: term.parents for term in terms}
-    above: dict[str, set[str]] = {}
-
-    def climb(id: str) -> set[str]:
-        if id not in above:
-            above[id] = {a for parent in parents.get(id, ()) for a in (parent, *climb(parent))}
-        return above[id]
-
-    for id in parents:
-        climb(id)
-    return above
+            db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", values)
 
 
 def _is_clinical(term: Term) -> bool:
@@ -149,7 +140,7 @@ def _concepts(
         trees = cluster.mesh.trees if cluster.mesh else []
         sign = any(tree.startswith(_SIGNS_AND_SYMPTOMS) for tree in trees)
         phenotype = cluster.hpo
-        if first.id in corrections.as_finding:
+        if corrections.as_finding.get(first.id) in phenotypes:
             phenotype = phenotypes[corrections.as_finding[first.id]]
         elif phenotype is None and (cluster.mondo or (trees and trees[0][0] in "CF" and not sign)):
             phenotype = next((by_synonym[key] for key in sorted(keys) if key in by_synonym), None)
@@ -206,10 +197,10 @@ def _kind(cluster: Cluster, is_disease: bool, sign: bool, above: dict[str, set[s
     return "disease" if is_disease and not sign else "symptom"
 
 
-def _names(cluster: Cluster, crosswalk: Crosswalk) -> Iterator[tuple[str, Rank, str]]:
+def _names(cluster: Cluster, supplementary: dict[str, list[str]]) -> Iterator[Name]:
     for term in cluster.terms:
         capitals = {name.lower() for name in term.synonyms if is_abbreviation(name)}
-        loose = [name for xref in term.xrefs for name in crosswalk.supplementary.get(xref, [])]
+        loose = [name for xref in term.xrefs for name in supplementary.get(xref, [])]
         for rank, names in (
             (Rank.MESH_LABEL if term is cluster.mesh else Rank.LABEL, [term.name]),
             (Rank.MONDO_SYNONYM if term is cluster.mondo else Rank.SYNONYM, term.synonyms),
@@ -241,7 +232,7 @@ def _without_measure(name: str) -> str:
 
 
 def _phrases(
-    names: list[tuple[str, Rank, str]], above: dict[str, set[str]], corrections: Corrections
+    names: list[Name], above: dict[str, set[str]], corrections: Corrections
 ) -> list[tuple[int, str, int, str | None, str, str]]:
     """One meaning for each spelling that the matcher looks for; None where it is no concept."""
     claims: dict[str, list[tuple[int, str]]] = defaultdict(list)

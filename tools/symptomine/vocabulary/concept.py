@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["disease", "symptom", "lab", "anatomy", "drug"]
+# What an imported term is. A finding or a translation only adds to a concept that exists.
+Role = Literal["disease", "symptom", "finding", "anatomy", "drug", "translation"]
 
 
 @dataclass(slots=True)
@@ -20,6 +22,12 @@ class Term:
     former_ids: list[str] = field(default_factory=list)
     trees: list[str] = field(default_factory=list)
     definition: str = ""
+    is_obsolete: bool = False
+    replaced_by: str = ""
+    # Only for terms from outside HPO, Mondo and MeSH's descriptors.
+    role: Role | None = None
+    # UMLS semantic types.
+    types: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +45,7 @@ class Concept:
     finding_name: str
     xrefs: tuple[str, ...]
     is_disease: bool = False
-    # In MeSH C23.888, which stands in for the UMLS type Sign or Symptom.
+    # Of the UMLS type Sign or Symptom, for which MeSH C23.888 stands in until UMLS is imported.
     is_sign_or_symptom: bool = False
     # Says too little to list as a symptom, like "Neurologic Manifestations".
     is_vague: bool = False

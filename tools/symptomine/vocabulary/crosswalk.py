@@ -17,7 +17,6 @@ PATH = Path(__file__).parent / "data" / "crosswalk.json.gz"
 class Crosswalk:
     mesh: list[Term]
     xrefs: dict[str, list[str]]
-    # Names of the MeSH supplementary records that Mondo diseases point to.
     supplementary: dict[str, list[str]]
 
 
@@ -27,8 +26,4 @@ def read_crosswalk() -> Crosswalk:
         Term(id, name, synonyms, entry_terms, trees=trees)
         for id, name, synonyms, entry_terms, trees in table["mesh"]
     ]
-    by_tree = {tree: term.id for term in mesh for tree in term.trees}
-    for term in mesh:
-        above = (tree.rpartition(".")[0] for tree in term.trees)
-        term.parents = sorted({by_tree[tree] for tree in above if tree in by_tree})
     return Crosswalk(mesh, table["xrefs"], table["supplementary"])

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symptomine.vocabulary.concept import Concept
-from symptomine.vocabulary.spelling import name_key
+from symptomine.vocabulary.names import Rank
+from symptomine.vocabulary.spelling import name_key, signature, spelled, words_of
 
 
 class Phrase(NamedTuple):
@@ -32,6 +33,7 @@ class Vocabulary:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.version = path.stem.rpartition("-")[2]
         self._local = threading.local()
         self.concept = cache(self._concept)
         self.parents = cache(self._parents)
@@ -51,7 +53,7 @@ class Vocabulary:
         return rows
 
     def _concept(self, id: str) -> Concept:
-        """The concept that has this HPO, Mondo or MeSH term. Raises KeyError if none has."""
+        """The concept that has this term as its own. Raises KeyError if none has."""
         rows = self._rows(
             "SELECT fields FROM ids i, concepts c WHERE i.id = ? AND rank = 0 AND c.id = concept",
             id,
@@ -109,6 +111,29 @@ class Vocabulary:
     def names_of(self, concept: Concept) -> list[str]:
         query = "SELECT name FROM names WHERE concept = ? GROUP BY key ORDER BY min(rank), key"
         return [name for (name,) in self._rows(query, concept.id)]
+
+    def exact_names(self, concept: Concept) -> list[str]:
+        """The names that mean this concept and no other, the most usual first."""
+        query = f"""SELECT name FROM names n WHERE concept = ? AND rank < {Rank.LOOSE:d}
+                    AND rank = (SELECT min(rank) FROM names WHERE key = n.key)
+                    GROUP BY key ORDER BY rank = {Rank.CORRECTION:d}, rank, length(key), key"""
+        return [name for (name,) in self._rows(query, concept.id) if not self.is_everyday(name)]
+
+    def is_everyday(self, name: str) -> bool:
+        """Whether running text mostly means something else by this listed name."""
+        words = words_of(name)
+        return any(
+            phrase.concept is None and phrase.spelling == spelled(words)
+            for phrase in self.phrases(signature(words))
+        )
+
+    def phenotype_names(self) -> list[tuple[str, str]]:
+        """(name, concept id) for the HPO terms that have more names than their label."""
+        query = f"""SELECT name, concept FROM names WHERE rank <= {Rank.LOOSE:d} AND concept IN (
+                        SELECT concept FROM names JOIN concepts ON id = concept
+                        WHERE finding LIKE 'HP:%' GROUP BY concept HAVING count(DISTINCT key) > 1)
+                    GROUP BY key HAVING rank = min(rank) ORDER BY key"""
+        return self._rows(query)
 
     def _synonymous(self, concept: Concept) -> tuple[Concept, ...]:
         """The concepts with the best claim to each of this one's names, itself among them."""

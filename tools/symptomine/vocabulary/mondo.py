@@ -9,8 +9,7 @@ import zstandard
 from symptomine.vocabulary.concept import Term
 
 RELEASE = "2026-05-05"
-HUMAN_DISEASE = "MONDO:0700096"
-_INJURY = "MONDO:0021178"
+ROOTS = {"MONDO:0700096", "MONDO:0021178"}  # human disease, and injury
 
 
 def read_terms() -> Iterator[Term]:
@@ -24,7 +23,7 @@ def read_terms() -> Iterator[Term]:
             former_ids.setdefault(entry["replaced_by"], []).append(id)
     for id, entry in entries.items():
         ancestors = entry["ancestors"]
-        if not entry["deprecated"] and {HUMAN_DISEASE, _INJURY} & {id, *ancestors}:
+        if not entry["deprecated"] and ROOTS & {id, *ancestors}:
             yield Term(
                 id,
                 entry["label"],

@@ -20,6 +20,11 @@ class Rank(IntEnum):
     MONDO_SYNONYM = 4
     LOOSE = 5
     ENTRY_TERM = 6
+    IMPORTED = 7
+
+
+# With its rank and its concept's id.
+Name = tuple[str, Rank, str]
 
 
 def is_abbreviation(name: str) -> bool:

@@ -25,6 +25,8 @@ def candidates(vocabulary: Vocabulary, query: str) -> list[Concept]:
     query = query.strip()
     if id := _as_id(query):
         return vocabulary.by_id(id)
+    if ":" in query and (imported := vocabulary.by_id(query) or vocabulary.by_id(query.upper())):
+        return imported
     senses = vocabulary.by_abbreviation(query)
     if named := vocabulary.by_name(query):
         if not (senses and query.isupper()):
