@@ -95,3 +95,24 @@ def test_a_query_is_never_syntax(ask, query):
 def test_a_search_needs_something_to_look_for(ask):
     with pytest.raises(SymptomineError, match="Give a query, a disease or a symptom"):
         ask("search_evidence", query=" ")
+
+
+def found(ask, query, **arguments):
+    answer = ask("search_evidence", query=query, source="literature", **arguments)
+    return [evidence["document"][-2:] for evidence in answer["evidence"]]
+
+
+def test_a_name_matches_its_synonyms_unless_it_is_quoted(ask):
+    assert sorted(found(ask, "shortness of breath")) == ["01", "11"]
+    assert found(ask, "breathlessness asthma") == ["01"]
+    assert found(ask, '"shortness of breath"') == []
+    assert found(ask, "diarrhoea", include_preclinical=True) == ["05", "05"]
+
+
+def test_any_word_will_do_and_the_fullest_match_comes_first(ask):
+    assert found(ask, "my nausea and photophobia in gout") == []
+    assert found(ask, "my nausea and photophobia in gout", match="any")[0] == "12"
+    assert (
+        found(ask, "rhinorrhea wheezing", match="any", disease="asthma", symptom="wheezing")[0]
+        == "10"
+    )

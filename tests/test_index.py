@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from symptomine.errors import SymptomineError
 from symptomine.index import ingest as ingesting
-from symptomine.index.ingest import ingest
-from symptomine.index.rows import Scope, Search
+from symptomine.index.analysis import Analysis
+from symptomine.index.ingest import ingest, reindex
+from symptomine.index.rows import Clause, Scope, Search
 from symptomine.index.sqlite import SqliteIndex
 from symptomine.literature.document import Deletion, Document
 
@@ -32,7 +33,7 @@ def state(index):
         rows,
         {finding: sums for finding, sums in totals.items() if any(sums)},
         index.coverage([ASTHMA], Scope()),
-        sorted(index.search(Search(("asthma",), (), (), None, Scope(), 99, 0))[1]),
+        sorted(index.search(Search((Clause(("asthma",)),), (), (), None, Scope(), 99, 0))[1]),
         index.census(""),
     )
 
@@ -101,6 +102,20 @@ def test_a_reader_keeps_its_snapshot_while_another_connection_writes(index, tmp_
         ingest(SqliteIndex(tmp_path), vocabulary, [paper(2), Deletion("PMID:1")])
         assert state(index) == before
     assert {row.document for row in index.associations([ASTHMA])} == {"PMID:2"}
+
+
+def test_an_index_of_format_1_opens_whole_and_reindex_fills_the_rest(index, tmp_path, vocabulary):
+    ingest(index, vocabulary, [paper(1)])
+    before, comentions = state(index), list(index.comentions(None))
+    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db:
+        db.executescript(
+            """DROP TABLE attachments; DROP TABLE comentions; PRAGMA user_version = 1;
+               UPDATE documents SET digest = 'older:0'"""
+        )
+    migrated = SqliteIndex(tmp_path)
+    assert state(migrated) == before
+    assert reindex(migrated, vocabulary, Analysis.of(migrated, vocabulary)).outcomes["updated"] == 1
+    assert list(migrated.comentions(None)) == comentions != []
 
 
 def test_a_newer_format_is_refused(index, tmp_path):

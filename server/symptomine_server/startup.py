@@ -38,8 +38,8 @@ class Startup:
         self._message = message
 
     async def library(self, report: Callable[[float, None, str], Awaitable[None]]) -> Library:
-        """Wait for the set-up, passing on its progress. One that has failed is tried again."""
-        if self._attempt.done() and self._attempt.exception():
+        """Wait for the set-up, passing on its progress. One that failed or is stale is redone."""
+        if self._attempt.done() and (self._attempt.exception() or self._attempt.result().is_stale):
             self._attempt = self._begin()
         attempt, steps, reported = self._attempt, 0, ""
         while not attempt.done():

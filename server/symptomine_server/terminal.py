@@ -36,7 +36,7 @@ def showing_progress() -> Iterator[Progress]:
 
     def log(message: str) -> None:
         nonlocal last_stage, last_time
-        stage = re.sub(r"[\d,]", "", message)
+        stage = re.sub(r"[\d,.]", "", message)
         if stage != last_stage or time.monotonic() - last_time > _SECONDS_BETWEEN_LINES:
             last_stage, last_time = stage, time.monotonic()
             warn(message)

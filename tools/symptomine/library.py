@@ -3,31 +3,50 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from filelock import FileLock
 
+from symptomine.annotation.annotator import Annotator
 from symptomine.errors import SymptomineError
-from symptomine.index.entries import Analyser, analysis_version
+from symptomine.index.analysis import Analysis
+from symptomine.index.entries import Analyser
+from symptomine.index.imports import Imported, imported, vocabulary_of
 from symptomine.index.ingest import ingest
 from symptomine.index.protocol import Index
 from symptomine.index.sqlite import SqliteIndex
 from symptomine.literature.document import Document
 from symptomine.progress import Progress, silent
 from symptomine.settings import Settings
-from symptomine.vocabulary.cache import load_vocabulary
 from symptomine.vocabulary.lexicon import Vocabulary
 
 
 @dataclass
 class Library:
+    settings: Settings
     index: Index
+    imports: list[Imported]
     vocabulary: Vocabulary
+
+    @property
+    def analysis(self) -> Analysis:
+        return Analysis.of(self.index, self.vocabulary)
+
+    @cached_property
+    def annotator(self) -> Annotator:
+        return Annotator(self.vocabulary)
 
     @cached_property
     def analyser(self) -> Analyser:
+        """By the vocabulary's names: scispaCy takes too long to load for a tool call."""
         return Analyser(self.vocabulary)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether another process has changed the vocabulary since this was opened."""
+        with storage_errors():
+            return imported(self.index) != self.imports
 
 
 @contextmanager
@@ -46,12 +65,17 @@ def storage_errors() -> Iterator[None]:
 def open_library(settings: Settings, progress: Progress = silent) -> Library:
     """Open the index, setting up whatever is missing. Any number of processes may do so at once."""
     with storage_errors():
-        library = Library(SqliteIndex(settings.index), load_vocabulary(settings.cache, progress))
-        if not _has_definitions(library):
+        index = SqliteIndex(settings.index)
+        imports = imported(index)
+        vocabulary = vocabulary_of(index, imports, settings.cache, progress)
+        library = Library(settings, index, imports, vocabulary)
+        # Always by names, so that opening an index needs no extra.
+        analysis = replace(library.analysis, scispacy=None)
+        if index.setting("definitions") != analysis.version:
             progress("Indexing the built-in disease definitions")
             with FileLock(settings.index / "definitions.lock"):
-                if not _has_definitions(library):
-                    _add_definitions(library, progress)
+                if index.setting("definitions") != analysis.version:
+                    _add_definitions(library, analysis, progress)
     return library
 
 
@@ -61,11 +85,7 @@ def definitions(vocabulary: Vocabulary) -> Iterator[Document]:
         yield Document(concept.id, concept.name, text, "reference")
 
 
-def _has_definitions(library: Library) -> bool:
-    return library.index.setting("definitions") == analysis_version()
-
-
-def _add_definitions(library: Library, progress: Progress) -> None:
+def _add_definitions(library: Library, analysis: Analysis, progress: Progress) -> None:
     # In this process: the caller may be a script with no guard against being imported by a worker.
     ingest(
         library.index,
@@ -73,5 +93,6 @@ def _add_definitions(library: Library, progress: Progress) -> None:
         definitions(library.vocabulary),
         lambda done: progress(f"Indexing the built-in disease definitions: {done}"),
         workers=1,
+        analysis=analysis,
     )
-    library.index.set_setting("definitions", analysis_version())
+    library.index.set_setting("definitions", analysis.version)

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
 
     index: Path = Field(default_factory=lambda: user_data_path("symptomine") / "index")
     cache: Path = Field(default_factory=lambda: user_cache_path("symptomine"))
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
 
     @field_validator("index", "cache", mode="before")
     @classmethod

@@ -1,6 +1,7 @@
 """A document's sentences, each with its mentions."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from symptomine.annotation import coordination
@@ -32,15 +33,19 @@ class Annotation:
 
 
 class Annotator:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, linker: Callable[[Tokens], list[Mention]] | None = None
+    ) -> None:
+        """A linker finds the mentions in place of the vocabulary's names."""
         self.vocabulary = vocabulary
+        self._find_mentions = linker or self.mentions
         self._matcher = Matcher(vocabulary)
 
     def annotate(self, document: Document) -> Annotation:
         tokens = Tokens(document.text)
         title_tokens = bisect_left(tokens.starts, len(document.title))
         study = study_of(document, tokens, title_tokens)
-        mentions = self.mentions(tokens)
+        mentions = self._find_mentions(tokens)
         if study == "definition":
             # The title is the concept's own label, whatever else its words may match.
             subject = Mention(self.vocabulary.concept(document.id), 0, title_tokens)

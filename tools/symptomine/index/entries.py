@@ -1,41 +1,29 @@
 """Turn documents into the entries that an index stores."""
 
-import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
-from hashlib import blake2b
+from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from symptomine.annotation.annotator import Annotation, Annotator
 from symptomine.annotation.mention import Mention
-from symptomine.index.rows import Association, Entry
+from symptomine.annotation.scispacy_setup import ScispacySetup
+from symptomine.index.analysis import Analysis
+from symptomine.index.rows import Association, Comention, Entry
 from symptomine.literature.document import Document
 from symptomine.relations.cues import cue_of
 from symptomine.relations.readings import Reading, readings_of
-from symptomine.relations.stance import StanceModel, model_version
+from symptomine.relations.stance import StanceModel
 from symptomine.relations.statement import Stance, Statement
-from symptomine.vocabulary.cache import vocabulary_version
 from symptomine.vocabulary.lexicon import Vocabulary
 
 _PRECEDENCE = {stance: -place for place, stance in enumerate(get_args(Stance))}
 
 
-@cache
-def analysis_version() -> str:
-    return f"{vocabulary_version()}-{model_version()}"
-
-
-def digest_of(document: Document) -> str:
-    """Changes with the document and with the analysis, so a stale entry is never kept."""
-    fields = json.dumps([getattr(document, name) for name in Document.__slots__])
-    return f"{analysis_version()}:{blake2b(fields.encode(), digest_size=8).hexdigest()}"
-
-
 class Analyser:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, scispacy: ScispacySetup | None = None) -> None:
         self._vocabulary = vocabulary
-        self.annotator = Annotator(vocabulary)
+        self._analysis = Analysis(vocabulary.path, vocabulary.version, scispacy)
+        self.annotator = Annotator(vocabulary, scispacy.load(vocabulary) if scispacy else None)
         self._model = StanceModel(vocabulary)
 
     def analyse(
@@ -53,7 +41,10 @@ class Analyser:
         return [(annotation, statements[id(annotation)]) for annotation in annotations]
 
     def entries(self, documents: Sequence[Document]) -> list[Entry]:
-        return [_entry(*analysis) for analysis in self.analyse(documents, _is_citable)]
+        return [
+            _entry(annotation, statements, self._analysis, self._vocabulary)
+            for annotation, statements in self.analyse(documents, _is_citable)
+        ]
 
 
 def _is_citable(reading: Reading) -> bool:
@@ -65,7 +56,9 @@ def _can_be_cited(reading: Reading, finding: Mention) -> bool:
     return not (reading.diseases[0].assumed or finding.assumed or finding.concept.is_vague)
 
 
-def _entry(annotation: Annotation, statements: list[Statement]) -> Entry:
+def _entry(
+    annotation: Annotation, statements: list[Statement], analysis: Analysis, vocabulary: Vocabulary
+) -> Entry:
     by_pair = defaultdict(list)
     for statement in statements:
         disease, finding = statement.reading.diseases[0], statement.finding
@@ -74,12 +67,38 @@ def _entry(annotation: Annotation, statements: list[Statement]) -> Entry:
     return Entry(
         document=annotation.document,
         study=annotation.study,
-        digest=digest_of(annotation.document),
+        digest=analysis.digest(annotation.document),
         sentences=[(s.span.start, s.span.end) for s in annotation.sentences],
         preclinical={s.number for s in annotation.sentences if s.preclinical},
         mentions=_mentions(annotation),
         associations=[_association(annotation, *pair, said) for pair, said in by_pair.items()],
+        comentions=[
+            comention
+            for (disease, finding), said in by_pair.items()
+            if vocabulary.concept(finding).is_sign_or_symptom
+            for comention in _comentions(annotation, disease, finding, said)
+        ],
     )
+
+
+def _comentions(
+    annotation: Annotation, disease: str, finding: str, statements: list[Statement]
+) -> Iterable[Comention]:
+    """One for each sentence, with the two mentions that are nearest to each other."""
+    found: dict[int, Comention] = {}
+    own = [statement for statement in statements if not statement.reading.is_carried]
+    for statement in sorted(own, key=lambda s: -abs(s.disease.first - s.finding.first)):
+        number = statement.reading.sentence.number
+        found[number] = Comention(
+            disease,
+            finding,
+            annotation.document.id,
+            number,
+            *statement.disease.span(annotation.tokens),
+            *statement.finding.span(annotation.tokens),
+            statement.stance == "supports" or (number in found and found[number].supports),
+        )
+    return found.values()
 
 
 def _mentions(annotation: Annotation) -> list[tuple[str, int]]:

@@ -11,12 +11,12 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from multiprocessing.connection import wait
-from pathlib import Path
 
 from symptomine.errors import SymptomineError
-from symptomine.index.entries import Analyser, digest_of
+from symptomine.index.analysis import Analysis
+from symptomine.index.entries import Analyser
 from symptomine.index.protocol import Index
 from symptomine.index.rows import Entry, Outcome
 from symptomine.literature.document import Broken, Deletion, Document, Record
@@ -46,13 +46,16 @@ def ingest(
     progress: Progress = silent,
     on_broken: Callable[[Broken], None] | None = None,
     workers: int | None = None,
+    analysis: Analysis | None = None,
 ) -> IngestReport:
     """Each batch is one transaction, so an interrupted ingest goes on where it stopped.
 
     With more than one worker, a calling script needs the usual `if __name__ == "__main__"` guard.
     """
     report = IngestReport()
-    workers = workers or _cores()
+    analysis = analysis or Analysis.of(index, vocabulary)
+    # scispaCy's UMLS linker takes several gigabytes in each process.
+    workers = workers or (1 if analysis.scispacy else _cores())
     pending: deque[tuple[list[Change], Future[list[Entry]]]] = deque()
 
     def readable() -> Iterator[Change]:
@@ -81,7 +84,9 @@ def ingest(
     with ExitStack() as stack:
         pool = None
         for batch, is_full in _batches(readable()):
-            changes = _changed(index, batch, {c.id for queued, _ in pending for c in queued})
+            changes = _changed(
+                index, analysis, batch, {c.id for queued, _ in pending for c in queued}
+            )
             report.outcomes["unchanged"] += len(batch) - len(changes)
             documents = [change for change in changes if isinstance(change, Document)]
             # Starting workers takes longer than analysing a small file here.
@@ -90,16 +95,28 @@ def ingest(
                 pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
                 stack.callback(pool.shutdown, cancel_futures=True)
             if pool:
-                analysed = pool.submit(_analyse, vocabulary.path, documents)
+                analysed = pool.submit(_analyse, analysis, documents)
             else:
                 analysed = Future()
-                analysed.set_result(_analyse(vocabulary.path, documents))
+                analysed.set_result(_analyse(analysis, documents))
             pending.append((changes, analysed))
             while len(pending) > (workers + 1 if pool else 0):
                 write_oldest()
         while pending:
             write_oldest()
     return report
+
+
+def reindex(
+    index: Index, vocabulary: Vocabulary, analysis: Analysis, progress: Progress = silent
+) -> IngestReport:
+    """Make this the index's analysis, and apply it to the stored documents that lack it."""
+    if analysis.scispacy:
+        progress(f"Loading {analysis.scispacy}")
+        analyser_for(analysis)  # one that cannot be loaded must leave the index as it is
+    analysis.choose_for(index)
+    papers = (document for document in index.documents() if document.source != "reference")
+    return ingest(index, vocabulary, papers, progress)
 
 
 def _cores() -> int:
@@ -119,14 +136,18 @@ def _batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bool]]:
         yield batch, False
 
 
-def _changed(index: Index, batch: list[Change], queued: set[str]) -> list[Change]:
+def _changed(
+    index: Index, analysis: Analysis, batch: list[Change], queued: set[str]
+) -> list[Change]:
     """Without the documents that are stored as they are and have no earlier change queued."""
     stored = index.digests([change.id for change in batch])
     changed = []
     for change in batch:
         is_settled = change.id in stored and change.id not in queued
         if not (
-            is_settled and isinstance(change, Document) and stored[change.id] == digest_of(change)
+            is_settled
+            and isinstance(change, Document)
+            and stored[change.id] == analysis.digest(change)
         ):
             changed.append(change)
             queued.add(change.id)
@@ -145,17 +166,17 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-@cache
-def _analyser(vocabulary: Path) -> Analyser:
-    return Analyser(Vocabulary(vocabulary))
+@lru_cache(2)
+def analyser_for(analysis: Analysis) -> Analyser:
+    return Analyser(Vocabulary(analysis.vocabulary), analysis.scispacy)
 
 
-def _analyse(vocabulary: Path, documents: list[Document]) -> list[Entry]:
+def _analyse(analysis: Analysis, documents: list[Document]) -> list[Entry]:
     # A batch makes millions of objects and no cycles, so collecting meanwhile only costs time.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _analyser(vocabulary).entries(documents) if documents else []
+        return analyser_for(analysis).entries(documents) if documents else []
     finally:
         if was_collecting:
             gc.enable()

@@ -1,12 +1,13 @@
 """What the rest of the package asks of an index. Every argument and result is plain data."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from symptomine.index.rows import (
     Association,
     Census,
+    Comention,
     Coverage,
     Entry,
     Outcome,
@@ -16,9 +17,9 @@ from symptomine.index.rows import (
     Stored,
     Totals,
 )
-from symptomine.literature.document import Deletion
+from symptomine.literature.document import Deletion, Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Index(Protocol):
@@ -32,10 +33,23 @@ class Index(Protocol):
 
     def set_setting(self, name: str, value: str) -> None: ...
 
+    def attachment(self, name: str) -> bytes | None: ...
+
+    def set_attachment(self, name: str, content: bytes | None) -> None: ...
+
     def snapshot(self) -> AbstractContextManager[None]:
         """Within it, this thread's reads see one state of the index."""
 
     def document(self, id: str) -> Stored | None: ...
+
+    def documents(self) -> Iterator[Document]:
+        """Every stored document. The index may be written to meanwhile."""
+
+    def comentions(self, diseases: Collection[str] | None) -> Iterator[Comention]:
+        """Those of these diseases, or all. The index may be written to meanwhile."""
+
+    def rescore(self, comentions: Sequence[Comention], digests: Mapping[str, str]) -> None:
+        """Store the rows' classifier and verdict, unless their document has changed meanwhile."""
 
     def associations(self, diseases: Collection[str]) -> list[Association]:
         """Every row for these diseases, whether or not it counts by default."""

@@ -39,6 +39,24 @@ class Association(NamedTuple):
         return self.named_in != self.sentence
 
 
+class Comention(NamedTuple):
+    """A sentence that names a disease and a sign or symptom: what the paper's BRC counts."""
+
+    disease: str
+    finding: str
+    document: str
+    sentence: int
+    disease_start: int
+    disease_end: int
+    finding_start: int
+    finding_end: int
+    # By the default stance model.
+    supports: bool
+    # By a trained classifier, if one has re-scored the sentence.
+    classifier: str | None = None
+    related: bool | None = None
+
+
 class Passage(NamedTuple):
     """A sentence, by its document and its number there."""
 
@@ -53,6 +71,9 @@ class Stored:
     retracted: bool
     sentences: list[tuple[int, int]]
 
+    def sentence(self, number: int) -> str:
+        return self.document.text[slice(*self.sentences[number])]
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -66,6 +87,7 @@ class Entry:
     # (concept id, sentence number)
     mentions: list[tuple[str, int]]
     associations: list[Association]
+    comentions: list[Comention]
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,18 +144,27 @@ class Totals(NamedTuple):
         return cls(1, 1, row.is_carried, row.study == "trial", round(1000 * row.probability))
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
-    """Sentences must hold every phrase. With a disease and a finding, or a stance, they are the
-    quotes of matching associations; otherwise any sentences that name the concepts."""
+class Clause(NamedTuple):
+    """Part of a query. A sentence meets it with all of its phrases, or with any one synonym."""
 
     phrases: tuple[str, ...]
+    synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Sentences must meet every clause. With a disease and a finding, or a stance, they are the
+    quotes of matching associations; otherwise any sentences that name the concepts."""
+
+    clauses: tuple[Clause, ...]
     diseases: tuple[str, ...]
     findings: tuple[str, ...]
     stance: Stance | None
     scope: Scope
     limit: int
     offset: int
+    # One phrase or synonym of any clause will do.
+    loosely: bool = False
 
     @property
     def wants_pairs(self) -> bool:

@@ -1,5 +1,8 @@
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- Imported vocabularies.
+CREATE TABLE attachments (name TEXT PRIMARY KEY, content BLOB NOT NULL);
+
 -- Narrow, so that counting documents does not read their text.
 CREATE TABLE documents (
     key INTEGER PRIMARY KEY,
@@ -57,6 +60,23 @@ CREATE TABLE associations (
     PRIMARY KEY (disease, key, finding)
 ) WITHOUT ROWID;
 CREATE INDEX associations_by_key ON associations (key);
+
+CREATE TABLE comentions (
+    disease TEXT,
+    finding TEXT,
+    document TEXT NOT NULL,
+    sentence INTEGER,
+    disease_start INTEGER NOT NULL,
+    disease_end INTEGER NOT NULL,
+    finding_start INTEGER NOT NULL,
+    finding_end INTEGER NOT NULL,
+    supports INTEGER NOT NULL,
+    classifier TEXT,
+    related INTEGER,
+    key INTEGER,
+    PRIMARY KEY (disease, key, finding, sentence)
+) WITHOUT ROWID;
+CREATE INDEX comentions_by_key ON comentions (key);
 
 CREATE TABLE totals (
     finding TEXT PRIMARY KEY,

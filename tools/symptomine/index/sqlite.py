@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from symptomine.index.protocol import FORMAT_VERSION
 from symptomine.index.rows import (
     Association,
     Census,
+    Comention,
     Coverage,
     Entry,
     Outcome,
@@ -30,12 +31,15 @@ from symptomine.index.sqlite_layout import (
     SENTENCE_MASK,
     as_list,
     read_stored,
+    unpack,
     within,
 )
-from symptomine.literature.document import Deletion
+from symptomine.index.sqlite_migrations import migrate
+from symptomine.literature.document import Deletion, Document
 
 _WAIT_FOR_WRITER = 120  # seconds; a batch holds the lock for well under one
 _CACHE_KB = 200_000
+_PAGE = 500
 # Checkpoints rewrite the same hot pages, so rarer ones make an ingest much cheaper.
 _CHECKPOINT_PAGES = 50_000
 _PAPERS = f"count(DISTINCT iif(source = 'reference', NULL, passage >> {SENTENCE_BITS}))"
@@ -55,11 +59,16 @@ class SqliteIndex:
                         f"""PRAGMA journal_mode = WAL; BEGIN; {schema}
                             PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"""
                     )
-        if (found := self._format()) != FORMAT_VERSION:
+        if self._format() > FORMAT_VERSION:
             raise SymptomineError(
-                f"This index has format {found}, and this release reads format {FORMAT_VERSION}. "
-                "Upgrade symptomine, or choose another folder with --index."
+                f"This index has format {self._format()}, and this release reads format "
+                f"{FORMAT_VERSION}. Upgrade symptomine, or choose another folder with --index."
             )
+        while self._format() < FORMAT_VERSION:
+            with self._writing() as db:
+                # Another process may have got there while this one waited.
+                if (found := self._format()) < FORMAT_VERSION:
+                    migrate(db, found)
 
     def _format(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
@@ -83,10 +92,15 @@ class SqliteIndex:
             db.execute("BEGIN")
             yield
 
-    def write(self, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
         with self._db as db:
             db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def write(self, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
+        with self._writing() as db:
             return sqlite_writer.write(db, changes)
 
     def digests(self, ids: Collection[str]) -> dict[str, str]:
@@ -99,6 +113,41 @@ class SqliteIndex:
 
     def set_setting(self, name: str, value: str) -> None:
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def attachment(self, name: str) -> bytes | None:
+        query = "SELECT content FROM attachments WHERE name = ?"
+        row = self._db.execute(query, (name,)).fetchone()
+        return row[0] if row else None
+
+    def set_attachment(self, name: str, content: bytes | None) -> None:
+        if content is None:
+            self._db.execute("DELETE FROM attachments WHERE name = ?", (name,))
+        else:
+            self._db.execute("REPLACE INTO attachments VALUES (?, ?)", (name, content))
+
+    def documents(self) -> Iterator[Document]:
+        query = f"""SELECT id, record FROM documents JOIN texts USING (key)
+                    WHERE id > ? ORDER BY id LIMIT {_PAGE}"""
+        last = ""
+        while rows := self._db.execute(query, (last,)).fetchall():
+            last = rows[-1][0]
+            yield from (unpack(record) for _, record in rows)
+
+    def comentions(self, diseases: Collection[str] | None) -> Iterator[Comention]:
+        if diseases is None:
+            diseases = [id for (id,) in self._db.execute("SELECT DISTINCT disease FROM comentions")]
+        query = f"SELECT {', '.join(Comention._fields)} FROM comentions WHERE disease = ?"
+        for disease in sorted(diseases):
+            yield from map(Comention._make, self._db.execute(query, (disease,)).fetchall())
+
+    def rescore(self, comentions: Sequence[Comention], digests: Mapping[str, str]) -> None:
+        same = " AND ".join(f"{name} = :{name}" for name in Comention._fields[:-3])
+        query = f"""UPDATE comentions SET classifier = :classifier, related = :related WHERE {same}
+            AND key = (SELECT key FROM documents WHERE id = :document AND digest = :digest)"""
+        with self._writing() as db:
+            db.executemany(
+                query, [row._asdict() | {"digest": digests[row.document]} for row in comentions]
+            )
 
     def document(self, id: str) -> Stored | None:
         return read_stored(self._db, id)
@@ -151,4 +200,4 @@ class SqliteIndex:
                    count(*) - count(year), min(year), max(year),
                    count(*) FILTER (WHERE instr(digest, ?) != 1)
             FROM documents WHERE source != 'reference'"""
-        return Census(*self._db.execute(query, (version,)).fetchone())
+        return Census(*self._db.execute(query, (f"{version}:",)).fetchone())

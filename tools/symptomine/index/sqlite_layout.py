@@ -37,6 +37,12 @@ def pack(document: Document) -> str:
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
+def unpack(record: str) -> Document:
+    fields = json.loads(record)
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    return Document(**fields)
+
+
 def read_stored(db: sqlite3.Connection, id: str) -> Stored | None:
     query = (
         "SELECT record, spans, study, standing FROM documents JOIN texts USING (key) WHERE id = ?"
@@ -44,7 +50,5 @@ def read_stored(db: sqlite3.Connection, id: str) -> Stored | None:
     row = db.execute(query, (id,)).fetchone()
     if row is None:
         return None
-    fields = json.loads(row[0])
-    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
     spans = [(start, end) for start, end in json.loads(row[1])]
-    return Stored(Document(**fields), row[2], row[3] == "retracted", spans)
+    return Stored(unpack(row[0]), row[2], row[3] == "retracted", spans)

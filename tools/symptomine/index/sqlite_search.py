@@ -23,40 +23,52 @@ def search(db: sqlite3.Connection, wanted: Search) -> tuple[int, list[Passage | 
     return total, [Association(*row) if wanted.wants_pairs else Passage(*row) for row in rows]
 
 
-def _as_text(phrases: tuple[str, ...]) -> str:
+def _as_query(wanted: Search) -> str:
     """The one place where a user's words meet FTS5's syntax: each becomes a quoted string."""
-    return " ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)
+
+    def quoted(phrases: tuple[str, ...]) -> list[str]:
+        return ['"' + phrase.replace('"', '""') + '"' for phrase in phrases]
+
+    def joined(parts: list[str], strictly: bool) -> str:
+        return f"({(' AND ' if strictly and not wanted.loosely else ' OR ').join(parts)})"
+
+    clauses = [
+        joined([joined(quoted(clause.phrases), True), *quoted(clause.synonyms)], False)
+        for clause in wanted.clauses
+    ]
+    return joined(clauses, True)
 
 
 def _pairs(wanted: Search) -> tuple[str, str, list[str], str]:
     conditions, values = [within(wanted.scope, "a")], []
+    source, order = "associations a", f"a.{'confidence' if wanted.stance else 'probability'} DESC"
+    if wanted.clauses:
+        source = f"""passages p CROSS JOIN associations a INDEXED BY associations_by_key
+            ON a.key = p.rowid >> {SENTENCE_BITS} AND a.sentence = p.rowid & {SENTENCE_MASK}"""
+        conditions.append("passages MATCH ?")
+        values.append(_as_query(wanted))
+        order = f"p.rank, {order}"
     for column, allowed in (
         ("disease", wanted.diseases),
         ("finding", wanted.findings),
         ("stance", (wanted.stance,) if wanted.stance else ()),
     ):
         if allowed:
-            conditions.append(f"a.{column} {ANY_OF}")
+            # The plus has each match's few rows filtered, not looked up for every subtype.
+            conditions.append(f"{'+' * bool(wanted.clauses)}a.{column} {ANY_OF}")
             values.append(as_list(allowed))
-    if wanted.phrases:
-        conditions.append(
-            f"""(a.key << {SENTENCE_BITS}) + a.sentence IN
-                (SELECT rowid FROM passages WHERE passages MATCH ?)"""
-        )
-        values.append(_as_text(wanted.phrases))
-    sureness = "a.confidence" if wanted.stance else "a.probability"
-    order = f"{sureness} DESC, a.document, a.disease, a.finding"
-    return ASSOCIATION_COLUMNS, f"associations a WHERE {' AND '.join(conditions)}", values, order
+    source += f" WHERE {' AND '.join(conditions)}"
+    return ASSOCIATION_COLUMNS, source, values, f"{order}, a.document, a.disease, a.finding"
 
 
 def _sentences(wanted: Search) -> tuple[str, str, list[str], str]:
     concepts = wanted.diseases or wanted.findings
     naming = f"SELECT DISTINCT passage FROM mentions WHERE concept {ANY_OF}"
     conditions = [within(wanted.scope, "d")]
-    if wanted.phrases:
+    if wanted.clauses:
         passage, source, order = "p.rowid", "passages p", "p.rank"
         conditions.append("passages MATCH ?")
-        values = [_as_text(wanted.phrases)]
+        values = [_as_query(wanted)]
         if concepts:
             # The plus keeps SQLite from running the text query once for every mention.
             conditions.append(f"+p.rowid IN ({naming})")

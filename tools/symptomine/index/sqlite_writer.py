@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from symptomine.index.rows import Association, Entry, Outcome, Standing, Totals
+from symptomine.index.rows import Association, Comention, Entry, Outcome, Standing, Totals
 from symptomine.index.sqlite_layout import (
     ASSOCIATION_COLUMNS,
     SENTENCE_BITS,
@@ -16,6 +16,7 @@ from symptomine.index.sqlite_layout import (
 from symptomine.literature.document import Deletion
 
 _INSERT_ASSOCIATION = f"INSERT INTO associations VALUES ({'?, ' * len(Association._fields)}?)"
+_INSERT_COMENTION = f"INSERT INTO comentions VALUES ({'?, ' * len(Comention._fields)}?)"
 _ADD_TOTALS = f"""INSERT INTO totals VALUES ({"?, " * len(Totals._fields)}?) ON CONFLICT (finding)
     DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in Totals._fields)}"""
 
@@ -94,6 +95,7 @@ class _Writer:
         if retracted:
             rows = [row._replace(standing="retracted") for row in rows]
         db.executemany(_INSERT_ASSOCIATION, [(*row, key) for row in rows])
+        db.executemany(_INSERT_COMENTION, [(*row, key) for row in entry.comentions])
         self._count(rows, +1)
 
     def _remove(self, key: int, id: str) -> None:
@@ -108,7 +110,7 @@ class _Writer:
         self._count(self._rows(key), -1)
         for table in ("mentions", "preclinical_passages"):
             db.execute(f"DELETE FROM {table} WHERE passage BETWEEN ? AND ?", _passages(key))
-        for table in ("associations", "texts", "documents"):
+        for table in ("associations", "comentions", "texts", "documents"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
 
     def _retract(self, id: str) -> None:

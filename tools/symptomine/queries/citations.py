@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from symptomine.index.rows import Association, Passage, Stored
+from symptomine.index.rows import Association, Passage
 from symptomine.library import Library
 from symptomine.literature.document import url_of
 from symptomine.relations.statement import Stance
@@ -63,7 +63,7 @@ def _evidence(library: Library, row: Association | Passage) -> Evidence:
         url=url_of(document.id),
         title=document.title,
         year=document.year,
-        sentence=_sentence(stored, row.sentence),
+        sentence=stored.sentence(row.sentence),
         start=stored.sentences[row.sentence][0],
         disease=None,
         stance=None,
@@ -79,9 +79,5 @@ def _evidence(library: Library, row: Association | Passage) -> Evidence:
         if row.cue_start is not None:
             evidence.cue = document.text[row.cue_start : row.cue_end]
         if row.is_carried:
-            evidence.disease_named_in = _sentence(stored, row.named_in)
+            evidence.disease_named_in = stored.sentence(row.named_in)
     return evidence
-
-
-def _sentence(stored: Stored, number: int) -> str:
-    return stored.document.text[slice(*stored.sentences[number])]

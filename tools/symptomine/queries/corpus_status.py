@@ -5,13 +5,14 @@ from importlib.metadata import version
 
 from pydantic import Field
 
-from symptomine.index.entries import analysis_version
+from symptomine.index.imports import imported
 from symptomine.index.protocol import FORMAT_VERSION
 from symptomine.library import Library
 from symptomine.queries.notes import count
 from symptomine.queries.tool import Arguments, Result, Tool
+from symptomine.ranking.related_share import trained_classifier
 from symptomine.relations.stance import model_version
-from symptomine.vocabulary.cache import CREDIT, SOURCES, vocabulary_version
+from symptomine.vocabulary.cache import CREDIT, SOURCES
 
 
 class CorpusStatus(Arguments):
@@ -33,22 +34,28 @@ class Status(Result):
 
 
 def corpus_status(library: Library, arguments: CorpusStatus) -> Status:
-    census = library.index.census(analysis_version())
+    analysis = library.analysis
+    census = library.index.census(analysis.version)
     notes = []
     if not census.documents:
         notes.append(
             "Only the built-in definitions are indexed. Add papers with `symptomine ingest PATH`."
         )
     if census.outdated:
-        notes.append(f"Ingest the files again to re-analyse {count(census.outdated, 'document')}.")
+        notes.append(
+            f"`symptomine reindex` brings {count(census.outdated, 'document')} up to date."
+        )
     return Status(
         **asdict(census),
         versions={
             "symptomine": version("symptomine"),
             "index_format": str(FORMAT_VERSION),
-            "vocabulary": vocabulary_version(),
+            "vocabulary": library.vocabulary.version,
             "model": model_version(),
+            "annotator": str(analysis.scispacy or "dictionary"),
+            "brc": trained_classifier(library.index) or "default model",
             **SOURCES,
+            **{item.name: item.version or item.digest for item in imported(library.index)},
         },
         notes=[*notes, CREDIT],
     )

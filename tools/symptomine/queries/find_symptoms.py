@@ -9,16 +9,17 @@ from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
 from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
-from symptomine.ranking import association_rules, learned
-from symptomine.ranking.association_rules import Measures
+from symptomine.ranking import association_rules, learned, related_share
+from symptomine.ranking.association_rules import Measures, Rule
 from symptomine.ranking.dossier import Dossier, gather
 from symptomine.ranking.quotes import clearest, papers_of
+from symptomine.ranking.related_share import SAMPLE, Share
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
 
-Method = Literal["default", "arm"]
+Method = Literal["default", "arm", "brc", "arm_brc"]
 _ITEMSETS = 5
-_ARM_NOTE = "arm counts co-mentions, whatever they say: check each quote's stance."
+_ARM_NOTE = "This method counts co-mentions, whatever they say: check each quote's stance."
 
 
 class FindSymptoms(Filters):
@@ -27,7 +28,7 @@ class FindSymptoms(Filters):
     offset: int = Field(0, ge=0, le=1_000_000)
     quotes: int = Field(1, ge=1, le=5, description="Quotes for each symptom.")
     method: Method = Field(
-        "default", description="default reads each sentence; arm ranks by co-occurrence alone."
+        "default", description="The others are published methods, for comparison."
     )
     include_doubtful: bool = Field(
         False, description="Also list symptoms with no clear quote. Nearly half of those are wrong."
@@ -51,9 +52,14 @@ class RuleMeasures(BaseModel):
         )
 
 
+class RelatedShare(BaseModel):
+    related: int
+    examined: int = Field(description=f"Sentences that name both; a sample of {SAMPLE} at most.")
+
+
 class Symptom(Named):
     score: float
-    papers: int = Field(description="Papers that support it; with arm, papers that co-mention it.")
+    papers: int = Field(description="Papers that support it, or for arm and brc co-mention it.")
     inherited_papers: int = Field(0, description="Of those, the ones that name only a subtype.")
     curated: bool = Field(
         description="HPO's annotations list it, or a narrower term, for the disease."
@@ -61,6 +67,7 @@ class Symptom(Named):
     also_as: list[str] = Field([], description="Near-duplicates folded into this entry.")
     doubtful: bool = Field(False, description="None of its quotes is clear.")
     rule: RuleMeasures | None = None
+    brc: RelatedShare | None = None
     evidence: list[Evidence]
 
 
@@ -87,7 +94,7 @@ def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
     dossier = gather(
         library.index, library.vocabulary, disease, arguments.scope, arguments.include_subtypes
     )
-    ranking = _by_rules if arguments.method == "arm" else _by_default
+    ranking = _by_default if arguments.method == "default" else _by_rules
     symptoms, quotable, caveats = ranking(library, dossier, arguments)
     notes = notes_on(dossier) + paging(len(symptoms), arguments.offset, len(quotable), "symptom")
     if not quotable:
@@ -141,17 +148,47 @@ def _by_rules(
     library: Library, dossier: Dossier, arguments: FindSymptoms
 ) -> tuple[list[Symptom], Quotable, list[str]]:
     index, vocabulary = library.index, library.vocabulary
-    ranked = association_rules.rank_rules(
-        association_rules.mine_rules(index, vocabulary, dossier), dossier
-    )
+    rules = association_rules.mine_rules(index, vocabulary, dossier)
+    ranked, notes = association_rules.rank_rules(rules, dossier), [_ARM_NOTE]
+    alpha, shares = 0.0, dict[str, Share]()
+    if arguments.method != "arm":
+        alpha = 1.0 if arguments.method == "brc" else related_share.alpha_of(index)
+        found = related_share.related_shares(index, dossier, rules)
+        ids = [rule.finding.finding_id for rule, _ in ranked]
+        shares = {id: found.get(id, Share()) for id in ids}
+        notes += _on_the_classifier(library, list(shares.values()))
+
+    def score(rule: Rule) -> float:
+        share = shares.get(rule.finding.finding_id, Share())
+        return related_share.blend(alpha, share.value, rule.confidence)
+
+    ranked.sort(key=lambda pair: -score(pair[0]))  # stable: ties keep the rules' order
     shown, page = ranked[arguments.offset :][: arguments.limit], []
     measured = association_rules.measure(index, vocabulary, dossier, [rule for rule, _ in shown])
     for (rule, rows), measures in zip(shown, measured, strict=True):
         symptom = _symptom(library, dossier, rule.finding, rows, arguments.quotes)
         symptom.rule = RuleMeasures.of(measures)
-        symptom.score = symptom.rule.confidence
+        symptom.score = round(score(rule), 5)
+        if share := shares.get(symptom.id):
+            symptom.brc = RelatedShare(related=share.related, examined=share.examined)
         page.append(symptom)
-    return page, {rule.finding.finding_id: rows for rule, rows in ranked}, [_ARM_NOTE]
+    return page, {rule.finding.finding_id: rows for rule, rows in ranked}, notes
+
+
+def _on_the_classifier(library: Library, shares: list[Share]) -> list[str]:
+    classifier = related_share.trained_classifier(library.index)
+    examined, rescored = sum(s.examined for s in shares), sum(s.rescored for s in shares)
+    if shares and not examined:
+        return ["No sentence has a BRC verdict yet. `symptomine reindex` makes them."]
+    if classifier is None:
+        return ["No trained model has re-scored this index, so BRC uses the default stance model."]
+    notes = [f"BRC uses the model {classifier}; the quotes' stances are the default model's."]
+    if rescored < examined:
+        notes.append(
+            f"It has not seen {examined - rescored:,} of these {count(examined, 'sentence')}, "
+            "which the default model judged. `symptomine rescore` catches up."
+        )
+    return notes
 
 
 def _symptom(

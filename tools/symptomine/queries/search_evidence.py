@@ -1,12 +1,10 @@
 """Search the indexed sentences."""
 
-import re
 from dataclasses import replace
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from symptomine.errors import SymptomineError
 from symptomine.index.rows import Search
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, cite
@@ -14,17 +12,21 @@ from symptomine.queries.notes import count, on_namesakes, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking.dossier import family_of
 from symptomine.relations.statement import Stance
+from symptomine.search.clauses import clauses_of, telling
+from symptomine.search.meaning import by_meaning
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
 
-_PHRASE = re.compile(r'["“]([^"“”]*)["”]|([^\s"“”]+)')
-_MAX_PHRASES = 40
+_NOT_SUPPORT = "These are matches, not support. Give a stance to get judged sentences."
 
 
 class SearchEvidence(Filters):
     query: str | None = Field(
         None,
         max_length=1000,
-        description='Words that must all occur; "quotes" keep a phrase whole.',
+        description='Words, matched with their synonyms; "quotes" keep a phrase exact.',
+    )
+    match: Literal["all", "any", "meaning"] = Field(
+        "all", description="All of the words, any of them, or meaning for a plain question."
     )
     disease: Name | None = None
     symptom: Name | None = None
@@ -36,6 +38,8 @@ class SearchEvidence(Filters):
     def _asks_for_something(self) -> Self:
         if not (self.query or self.disease or self.symptom):
             raise ValueError("Give a query, a disease or a symptom")
+        if self.match == "meaning" and not self.query:
+            raise ValueError("Search by meaning needs a query")
         return self
 
 
@@ -48,7 +52,7 @@ class Matches(Result):
 def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
     vocabulary = library.vocabulary
     search = Search(
-        _phrases(arguments.query),
+        clauses_of(arguments.query, library.annotator) if arguments.query else (),
         (),
         (),
         arguments.stance,
@@ -71,7 +75,17 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         search = replace(search, findings=(id, *narrower))
         if not search.wants_pairs:
             search = replace(search, findings=vocabulary.standing_for(id))
+    if arguments.query and arguments.match == "meaning":
+        return _by_meaning(library, arguments.query, search, notes)
+    if arguments.match == "any":
+        search = replace(search, clauses=telling(search.clauses), loosely=True)
     total, rows = library.index.search(search)
+    notes += [
+        f"'{' '.join(clause.phrases)}' also matches: {', '.join(clause.synonyms[:3])}"
+        f"{' and more' if clause.synonyms[3:] else ''}."
+        for clause in search.clauses[:5]
+        if clause.synonyms
+    ]
     notes += paging(len(rows), search.offset, total, "result")
     if search.scope.has_years:
         undated = replace(
@@ -81,27 +95,27 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         if left_out := library.index.search(undated)[0] - library.index.search(dated)[0]:
             notes.append(f"The year filter left out {count(left_out, 'result')} with no year.")
     if not total:
-        notes.append("Nothing matches. Every word must occur in one sentence; try fewer.")
+        needs_all = len(search.clauses) > 1 and not search.loosely
+        notes.append("Nothing matches." + " No sentence has every word; try match=any." * needs_all)
     elif not search.wants_pairs:
-        notes.append("These are matches, not support. Give a stance to get judged sentences.")
+        notes.append(_NOT_SUPPORT)
     return Matches(total=total, evidence=cite(library, rows), notes=notes)
 
 
-def _phrases(query: str | None) -> tuple[str, ...]:
-    if query is None:
-        return ()
-    # AND is what the search does anyway, and is not meant as a word.
-    found = [quoted or word for quoted, word in _PHRASE.findall(query) if word != "AND"]
-    phrases = tuple(
-        {" ".join(words): None for text in found if (words := re.findall(r"[^\W_]+", text))}
+def _by_meaning(library: Library, query: str, search: Search, notes: list[str]) -> Matches:
+    rows, findings = by_meaning(library, query, search)
+    page = rows[search.offset :][: search.limit]
+    notes += paging(len(page), search.offset, len(rows), "candidate")
+    if findings:
+        notes.append(f"Also searched for: {', '.join(c.finding_name for c in findings)}.")
+    if search.scope.has_years:
+        notes.append("The year filter leaves out documents with no year.")
+    notes.append(
+        "The nearest candidates come first, however far off." if rows else "Nothing matches."
     )
-    if not phrases:
-        raise SymptomineError("The query holds no word to search for.")
-    if len(phrases) > _MAX_PHRASES:
-        raise SymptomineError(
-            f"The query has over {_MAX_PHRASES} words, and all must be in one sentence."
-        )
-    return phrases
+    if rows and not search.wants_pairs:
+        notes.append(_NOT_SUPPORT)
+    return Matches(total=len(rows), evidence=cite(library, page), notes=notes)
 
 
 TOOL = Tool(

@@ -1,0 +1,78 @@
+"""The tools as commands. Their options come from their declared arguments."""
+
+import argparse
+import json
+import sys
+from functools import partial
+from typing import Any
+
+from symptomine.errors import SymptomineError
+from symptomine.library import open_library
+from symptomine.queries.catalogue import TOOLS
+from symptomine.settings import Settings
+from symptomine_server import tables
+from symptomine_server.commands.command import Add, Options
+from symptomine_server.schemas import input_schema
+from symptomine_server.terminal import showing_progress
+
+# command: (tool, its positional arguments)
+_COMMANDS = {
+    "find": ("find_symptoms", ("disease",)),
+    "explain": ("explain_association", ("disease", "symptom")),
+    "search": ("search_evidence", ("query",)),
+    "status": ("corpus_status", ()),
+}
+
+
+def add_commands(add: Add) -> None:
+    for name, (tool, positional) in _COMMANDS.items():
+        _add_arguments(add(name, TOOLS[tool].title, partial(_show, tool)), tool, positional)
+    call = add("call", "Call any tool with JSON arguments, and print JSON", _call_with_json)
+    call.add_argument("tool", choices=TOOLS, metavar="TOOL", help=", ".join(TOOLS))
+    call.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="Or - for stdin.")
+
+
+def _add_arguments(parser: argparse.ArgumentParser, tool: str, positional: tuple[str, ...]) -> None:
+    for name, field in input_schema(TOOLS[tool].arguments)["properties"].items():
+        help = field.get("description", "").replace("%", "%%")
+        flag = "--" + name.replace("_", "-")
+        if "default" in field:
+            help += f" Default: {field['default']}."
+        if name in positional:
+            # A lone positional takes all the words, so that a name needs no quotation marks.
+            count = None if len(positional) > 1 else "*" if name == "query" else "+"
+            parser.add_argument(name, nargs=count, help=help)
+        elif field["type"] == "boolean":
+            parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
+        else:
+            parser.add_argument(flag, choices=field.get("enum"), help=help)
+
+
+def _show(tool: str, settings: Settings, options: Options) -> int:
+    given = {
+        name: " ".join(value) if isinstance(value, list) else value
+        for name, value in vars(options).items()
+        if name in TOOLS[tool].arguments.model_fields
+    }
+    result = _call(settings, tool, given)
+    print(json.dumps(result.as_json(), indent=2)) if options.json else tables.show(result)
+    return 0
+
+
+def _call_with_json(settings: Settings, options: Options) -> int:
+    text = options.arguments
+    try:
+        given = json.loads(sys.stdin.buffer.read() if text == "-" else text)
+    except (ValueError, RecursionError) as error:
+        raise SymptomineError(f"The arguments are not JSON: {error}.") from error
+    if not isinstance(given, dict):
+        raise SymptomineError('The arguments must be a JSON object, like {"disease": "asthma"}.')
+    print(json.dumps(_call(settings, options.tool, given).as_json(), indent=2))
+    return 0
+
+
+def _call(settings: Settings, name: str, given: dict[str, Any]) -> Any:
+    tool = TOOLS[name]
+    arguments = tool.parse(given)
+    with showing_progress() as progress:
+        return tool.run(open_library(settings, progress), arguments)

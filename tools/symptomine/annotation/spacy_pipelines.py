@@ -1,0 +1,25 @@
+"""spaCy pipelines, by package name or by folder."""
+
+import warnings
+from typing import Any
+
+import spacy
+
+from symptomine.errors import SymptomineError
+
+
+def load_pipeline(name: str, needed: str) -> Any:
+    """A pipeline with a component that assigns `needed`, such as "doc.ents"."""
+    try:
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            pipeline = spacy.load(name, exclude=["lemmatizer"])
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0][:300]
+        raise SymptomineError(
+            f"The pipeline {name} cannot be loaded: {reason} scispaCy's pipelines are separate "
+            "downloads, listed at https://allenai.github.io/scispacy/."
+        ) from error
+    if not any(needed in pipeline.get_pipe_meta(part).assigns for part in pipeline.pipe_names):
+        job = "entity recogniser" if needed == "doc.ents" else "dependency parser"
+        raise SymptomineError(f"The pipeline {name} has no {job}.")
+    return pipeline

@@ -1,0 +1,44 @@
+"""How an index's documents are analysed, as plain data that a worker process can be sent."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+
+from symptomine.annotation.scispacy_setup import ScispacySetup
+from symptomine.index.protocol import Index
+from symptomine.literature.document import Document
+from symptomine.relations.stance import model_version
+from symptomine.vocabulary.lexicon import Vocabulary
+
+_SETTING = "scispacy"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    vocabulary: Path
+    vocabulary_version: str
+    scispacy: ScispacySetup | None = None
+
+    @classmethod
+    def of(cls, index: Index, vocabulary: Vocabulary) -> "Analysis":
+        chosen = index.setting(_SETTING)
+        setup = ScispacySetup(**json.loads(chosen)) if chosen else None
+        return cls(vocabulary.path, vocabulary.version, setup)
+
+    def choose_for(self, index: Index) -> None:
+        index.set_setting(_SETTING, json.dumps(asdict(self.scispacy)) if self.scispacy else "")
+
+    @cached_property
+    def version(self) -> str:
+        annotator = f"-{_digest(asdict(self.scispacy))}" if self.scispacy else ""
+        return f"{self.vocabulary_version}-{model_version()}{annotator}"
+
+    def digest(self, document: Document) -> str:
+        """Changes with the document and with the analysis, so a stale entry is never kept."""
+        return f"{self.version}:{_digest([getattr(document, n) for n in Document.__slots__])}"
+
+
+def _digest(value: object) -> str:
+    return blake2b(json.dumps(value).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,1 @@
+"""From a question to sentences: by words and synonyms, or by meaning."""

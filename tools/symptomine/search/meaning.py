@@ -1,0 +1,48 @@
+"""Search by meaning: BM25 finds candidates, and embeddings order them. No corpus is embedded."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from symptomine.index.rows import Association, Clause, Passage, Search
+from symptomine.library import Library
+from symptomine.search.clauses import synonyms_of, telling
+from symptomine.search.embedding import local_embedder, name_space
+from symptomine.vocabulary.concept import Concept
+
+_BY_WORDS, _BY_FINDING = 120, 30
+_FINDINGS, _NEAR = 3, 0.6
+
+
+class Reranked(NamedTuple):
+    rows: list[Passage | Association]
+    # The findings whose names were searched for too.
+    findings: list[Concept]
+
+
+def by_meaning(library: Library, query: str, search: Search) -> Reranked:
+    index, vocabulary, settings = library.index, library.vocabulary, library.settings
+    embedder = local_embedder(settings.embedding_model)
+    wanted = embedder.embed([query])[0]
+    near = name_space(embedder, vocabulary, settings.cache).nearest(wanted, _FINDINGS)
+    findings = [vocabulary.concept(id) for id, cosine in near.items() if cosine >= _NEAR]
+    first = replace(search, offset=0, limit=_BY_FINDING)
+    searches = [
+        first,
+        replace(first, clauses=telling(first.clauses), loosely=True, limit=_BY_WORDS),
+    ]
+    for finding in findings:
+        if names := synonyms_of(vocabulary, finding):
+            searches.append(replace(first, clauses=(Clause(names[:1], names[1:]),)))
+    rows = list(dict.fromkeys(row for each in searches for row in index.search(each)[1]))
+    if not rows:
+        return Reranked([], findings)
+    sentences = []
+    for row in rows:
+        stored = index.document(row.document)
+        assert stored is not None  # a tool reads one snapshot
+        sentences.append(stored.sentence(row.sentence))
+    if findings:
+        # Papers use the medical name, so the question is moved towards it.
+        wanted = wanted + near[findings[0].id] * embedder.embed([findings[0].finding_name])[0]
+    cosines = embedder.embed(sentences) @ wanted
+    return Reranked([rows[n] for n in (-cosines).argsort(kind="stable")], findings)
