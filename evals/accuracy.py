@@ -3,7 +3,7 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import anyio
 from mcp import Client
@@ -12,6 +12,7 @@ from evals import negation
 from evals.client import call, connect
 from evals.gold import RANKING_SETS, Item, Listed, query_for, ranking_figures, read_set
 from evals.statistics import Rows, counts, summarise, table
+from symptomine.queries.find_symptoms import Method
 
 
 async def _rankings(client: Client, gold: Path, name: str, method: str) -> Rows:
@@ -92,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="The folder of gold sets.")
     parser.add_argument("--index")
-    parser.add_argument("--method", default="default", choices=("default", "arm"))
+    parser.add_argument("--method", default="default", choices=get_args(Method))
     parser.add_argument("--out", type=Path, default=Path("accuracy.json"))
     arguments = parser.parse_args()
     run = anyio.run(score, arguments.gold, arguments.index, arguments.method)
