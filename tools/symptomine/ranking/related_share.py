@@ -12,8 +12,8 @@ from symptomine.ranking.association_rules import Rule
 from symptomine.ranking.dossier import Dossier
 
 SAMPLE = 500
-# From `python -m evals.paper`. It is small because a rule's confidence is mostly under 0.05.
-DEFAULT_ALPHA = 0.01
+# The best on the `common` set. It is small because most confidences are under 0.05.
+DEFAULT_ALPHA = 0.003
 _CLASSIFIER, _ALPHA = "classifier", "alpha"
 
 
