@@ -41,7 +41,10 @@ class RelationClassifier(nn.Module):
         self._room = min(_MAX_PIECES, getattr(encoder.config, "max_position_embeddings", 512) - 2)
 
     @classmethod
-    def untrained(cls, name: str) -> "RelationClassifier":
+    def starting_from(cls, name: str) -> "RelationClassifier":
+        """An encoder with a new head, or a model from `symptomine train` to train further."""
+        if Path(name, MANIFEST).is_file():
+            return cls.load(Path(name))
         tokenizer, encoder = load_encoder(name)
         if added := tokenizer.add_tokens(_MARKERS, special_tokens=True):
             table = encoder.resize_token_embeddings(len(tokenizer), mean_resizing=False).weight

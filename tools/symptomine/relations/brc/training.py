@@ -35,7 +35,7 @@ def train(
     progress(f"Loading {encoder}")
     torch.manual_seed(schedule.seed)
     torch.set_flush_denormal(True)
-    model = RelationClassifier.untrained(encoder)
+    model = RelationClassifier.starting_from(encoder)
     work.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(work / "lock", timeout=0):
