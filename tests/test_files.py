@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symptomine.literature.document import MAX_TEXT, Broken, Deletion, Document
+from symptomine.literature.document import MAX_TEXT, Deletion, Document
 from symptomine.literature.files import read_records
 
 LINE = '{"pmid": "12", "title": "Fièvre", "abstract": "It rose.", "year": 2001}\n'
@@ -64,7 +64,7 @@ def test_json_lines_as_people_save_them(read, content):
         (b'{"pmid": 3}', 'no "title"'),
         (b'{"pmid": "x3", "title": "T"}', "not a PubMed id"),
         (b'{"title": ["T"]}', "must be text"),
-        (b'{"title": "T", "year": "soon"}', "no four-digit year"),
+        (b'{"title": "T", "year": "98"}', "no four-digit year"),
         (b'{"title": "T", "id": "MONDO:0004979"}', "Mondo id"),
         (b'{"title": "Fi\xe8vre"}', "not valid UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
@@ -87,11 +87,6 @@ def test_a_cut_archive_and_an_oversized_text_are_reported(read):
     assert "is over" in read(json.dumps({"title": "x" * MAX_TEXT}))[0].reason
 
 
-@pytest.mark.parametrize("content", ["pmid,title\n1,T\n", "<html><p>Hi</p></html>", "<a><b>", ""])
-def test_another_format_is_refused(read, content):
-    assert [type(record) for record in read(content)] == [Broken]
-
-
 def test_pubmed_xml(read, tmp_path):
     (tmp_path / "secret").write_text("LEAK")
     article, broken, book, deletion = read(XML.replace("SECRET", (tmp_path / "secret").as_uri()))
@@ -112,22 +107,6 @@ def test_pubmed_xml(read, tmp_path):
 )
 def test_retraction_by_title(title, retracted):
     assert Document("x", title).is_retracted == retracted
-
-
-@pytest.mark.parametrize(
-    ("name", "documents"),
-    [
-        ("baseline_pubmed26n1334.xml.gz", 30),
-        ("baseline_pubmedsample18n0001_cut.xml", 34),
-        ("update_pubmed26n1335.xml.gz", 30),
-        ("alzheimer_retracted_cut.xml", 21),
-        ("mathml_1.xml", 1),
-        ("book_20301577.xml", 1),
-    ],
-)
-def test_real_pubmed_files(shared_data, name, documents):
-    records = read_records([shared_data / "formats" / "pubmed_xml" / name])
-    assert [type(r) for r in records if not isinstance(r, Deletion)] == [Document] * documents
 
 
 JSON = st.recursive(

@@ -9,8 +9,12 @@ Source = Literal["literature", "reference", "web"]
 
 # The longest PubMed abstracts have about 30,000 characters and a long full text 300,000.
 MAX_TEXT = 1_000_000
+_ABSTRACT_LENGTH = 3000
 
-_RETRACTION_TYPES = {"retracted publication", "retraction of publication", "retraction notice"}
+_RETRACTION_TYPES = {
+    "retracted publication", "retraction of publication", "retraction notice", "retracted",
+    "retraction",
+}  # fmt: skip
 _RETRACTION_TITLE = re.compile(
     r"\[?(?:withdrawn|retracted(?: article)?|retraction(?: note| notice)?(?: to| for)?"
     r"|(?:notice|statement) of retraction)\s*[:.\]]|retraction (?:note|notice) (?:to|for)\b",
@@ -33,11 +37,22 @@ class Document:
     retraction_link: bool = False
     # For a notice, the papers that it retracts.
     retracts: tuple[str, ...] = ()
+    # The full text, as paragraphs between blank lines.
+    body: str = ""
+    pmcid: str = ""
+    # Sorts PubMed's own records of a paper by age. Empty for an export, whose age is unknown.
+    revised: str = ""
 
     @property
     def text(self) -> str:
-        """What offsets count in: the title, a line break and the abstract."""
-        return f"{self.title}\n{self.abstract}"
+        """What offsets count in: the title, a line break, the abstract, then any body."""
+        front = f"{self.title}\n{self.abstract}"
+        return f"{front}\n\n{self.body}" if self.body else front
+
+    @property
+    def front_length(self) -> int:
+        """Of the title and the abstract. In a text that has none, its opening stands for one."""
+        return len(self.title) + 1 + (len(self.abstract) or _ABSTRACT_LENGTH)
 
     @property
     def is_retracted(self) -> bool:
@@ -47,6 +62,10 @@ class Document:
             or any(kind.lower() in _RETRACTION_TYPES for kind in self.publication_types)
             or _RETRACTION_TITLE.match(self.title) is not None
         )
+
+
+# A new date alone changes nothing that was found in a document.
+CONTENT = tuple(name for name in Document.__slots__ if name != "revised")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +82,7 @@ class Broken:
     file: str
     line: int | None
     reason: str
+    ends_file: bool = False
 
     def __str__(self) -> str:
         return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.reason}"
@@ -77,6 +97,10 @@ def url_of(id: str) -> str | None:
         return f"https://pubmed.ncbi.nlm.nih.gov/{quote(local)}/"
     if prefix == "DOI":
         return f"https://doi.org/{quote(local)}"
+    if prefix == "PMCID":
+        return f"https://pmc.ncbi.nlm.nih.gov/articles/{quote(local)}/"
+    if prefix == "EPMC":
+        return f"https://europepmc.org/article/{quote(local)}"
     if prefix == "MONDO":
         return f"https://monarchinitiative.org/MONDO:{quote(local)}"
     return None

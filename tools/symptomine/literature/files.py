@@ -1,8 +1,8 @@
-"""Files and folders of documents. The content decides the format, not the name."""
+"""Files and folders of documents."""
 
 import gzip
 import io
-import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -11,28 +11,45 @@ from typing import BinaryIO, cast
 
 from symptomine.errors import SymptomineError
 from symptomine.literature.document import MAX_TEXT, Broken, Document, Record
-from symptomine.literature.jsonl import read_jsonl
-from symptomine.literature.pubmed_xml import read_pubmed_xml
+from symptomine.literature.formats.detection import HEAD, is_random_access, read_stream, read_whole
+from symptomine.literature.formats.fields import reason_for
+from symptomine.literature.limits import MAX_RECORD_BYTES, MAX_WHOLE_FILE, Metered
 
 _GZIP = b"\x1f\x8b"
+# Hidden files, Office's locks, and what comes with a download or a mirror of PubMed.
+_NOT_DOCUMENTS = re.compile(
+    r"(?i)\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e)(?:\.\w+)?"
+    r"|.*\.md5|pubmed\d\dn\d+_stats\.html"
+)
 
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
-    """Folders are walked in name order, the order of PubMed's updates, without hidden files."""
+    """Folders are walked in name order, which is the order of PubMed's updates."""
     files = []
     for path in paths:
         if path.is_dir():
-            files += sorted(
-                file
-                for file in path.rglob("*")
-                if file.is_file()
-                and not any(p.startswith(".") for p in file.relative_to(path).parts)
-            )
+            files += sorted(_walk(path))
         elif path.exists():
             files.append(path)
         else:
             raise SymptomineError(f"No such file or folder: {path}")
     return files
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        # A browser saves a page's scripts and frames beside it.
+        pages = (
+            path.with_name(path.name.removesuffix("_files") + end) for end in (".html", ".htm")
+        )
+        if _NOT_DOCUMENTS.fullmatch(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not (
+            path.name.endswith("_files") and any(page.exists() for page in pages)
+        ):  # fmt: skip
+            yield from _walk(path)
 
 
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:
@@ -43,25 +60,24 @@ def read_records(paths: Iterable[Path]) -> Iterator[Record]:
                     yield Broken(str(path), None, f"{record.id} is over {MAX_TEXT:,} characters")
                 else:
                     yield record
-        except (OSError, EOFError, zlib.error, UnicodeError) as error:
-            yield Broken(str(path), None, f"cannot be read to its end: {error}")
+        except (OSError, EOFError, zlib.error) as error:
+            yield Broken(str(path), None, f"cannot be read to its end: {error}", ends_file=True)
+        except ValueError as error:
+            yield Broken(str(path), None, reason_for(error), ends_file=True)
 
 
 def _read_file(path: Path) -> Iterator[Record]:
     with ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
-        packed = file.peek(2).startswith(_GZIP)
-        stream = stack.enter_context(gzip.GzipFile(fileobj=file)) if packed else file
-        head = stream.peek(4096)
-        encoding = json.detect_encoding(head)
-        opening = head.decode(encoding, "ignore").lstrip()
-        if not head:
-            yield Broken(str(path), None, "the file is empty")
-        elif opening.startswith("<"):
-            yield from read_pubmed_xml(cast(BinaryIO, stream), str(path))
-        elif any(line.startswith("{") for line in opening.splitlines()[:20]) or not opening:
-            # Undecodable bytes spoil only their own line, which is then reported.
-            text = io.TextIOWrapper(cast(BinaryIO, stream), encoding, "surrogateescape")
-            yield from read_jsonl(text, str(path))
+        if file.peek(2).startswith(_GZIP):
+            unpacked = cast(BinaryIO, stack.enter_context(gzip.GzipFile(fileobj=file)))
+            meter = Metered(unpacked, file.tell if file.seekable() else None)
         else:
-            yield Broken(str(path), None, "neither JSON Lines (one object a line) nor PubMed XML")
+            meter = Metered(file)
+        stream = io.BufferedReader(meter, HEAD)
+        head = stream.peek(HEAD)
+        is_whole = is_random_access(head)
+        meter.limit = MAX_WHOLE_FILE if is_whole else MAX_RECORD_BYTES
+        for record in (read_whole if is_whole else read_stream)(stream, head, str(path)):
+            meter.record_ended()
+            yield record

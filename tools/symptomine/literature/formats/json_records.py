@@ -1,28 +1,46 @@
-"""JSON Lines: one document on each line."""
+"""JSON Lines, and JSON that is a document, a list of them, or a wrapper around such a list."""
 
 import json
 import re
 from collections.abc import Iterator
-from hashlib import sha256
+from types import SimpleNamespace
 from typing import Any, TextIO
 
+import ijson
+
 from symptomine.literature.document import MAX_TEXT, Broken, Document, Record
-from symptomine.literature.identifiers import as_doi, as_pmid, document_id
+from symptomine.literature.formats.bioc import bioc_from_json
+from symptomine.literature.formats.europepmc import europepmc_document
+from symptomine.literature.formats.fields import document_from, reason_for, recognised
+from symptomine.literature.limits import MAX_NESTING
 
 # Room for the longest text with every character escaped.
 MAX_LINE = 8 * MAX_TEXT
-_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
-_NO_VALUE = ("", "na", "n/a", "nan", "null", "none")
+_WRAPPERS = "documents|articles|papers|records|results?|resultList|items|data|PubTator3"
+_WRAPPED = re.compile(rf'(?i)"(?:{_WRAPPERS})"\s*:\s*[\[{{]')
+_OWN_TEXT = re.compile(r'(?i)"(?:title|abstract|text|passages)"\s*:')
+
+Events = Iterator[tuple[str, Any]]
 
 
-def read_jsonl(lines: TextIO, file: str) -> Iterator[Record]:
+def is_json_lines(opening: str) -> bool:
+    first, *others = opening.split("\n")
+    wrapped, own = _WRAPPED.search(first), _OWN_TEXT.search(first)
+    if opening.startswith("[") or (wrapped and not (own and own.start() < wrapped.start())):
+        return False
+    # An indented object opens with a line of its own.
+    return first.strip() != "{" and (
+        not others or first.rstrip().endswith("}") or any(x.startswith('{"') for x in others)
+    )
+
+
+def read_json_lines(lines: TextIO, file: str) -> Iterator[Record]:
     number = 0
     while line := lines.readline(MAX_LINE):
         number += 1
         if len(line) == MAX_LINE and not line.endswith("\n"):
-            yield Broken(
-                file, number, f"over {MAX_LINE:,} characters; the rest of the file is unread"
-            )
+            reason = f"over {MAX_LINE:,} characters; the rest of the file is unread"
+            yield Broken(file, number, reason, ends_file=True)
             return
         if line.strip():
             try:
@@ -31,72 +49,78 @@ def read_jsonl(lines: TextIO, file: str) -> Iterator[Record]:
                 yield Broken(file, number, f"not one JSON object on a line: {error.msg}")
             except RecursionError:
                 yield Broken(file, number, "JSON nested too deeply")
-            except UnicodeEncodeError:
-                yield Broken(file, number, "not valid UTF-8 text; save the file as UTF-8")
             except ValueError as error:
-                yield Broken(file, number, str(error))
+                yield Broken(file, number, reason_for(error))
+
+
+def read_json(text: TextIO, file: str) -> Iterator[Record]:
+    utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
+    events, number = ijson.basic_parse(utf8, multiple_values=True, use_float=True), 0
+    try:
+        for event in events:
+            for value in _unwrapped(event, events, 0):
+                number += 1
+                try:
+                    yield _document(value)
+                except ValueError as error:
+                    yield Broken(file, None, f"record {number}: {reason_for(error)}")
+    except ijson.JSONError as error:
+        reason = str(error).partition("\n")[0][:80]
+        yield Broken(file, None, f"broken JSON after record {number}: {reason}", ends_file=True)
+
+
+def _unwrapped(event: tuple[str, Any], events: Events, depth: int) -> Iterator[Any]:
+    """Each record, without ever holding the list that it is in."""
+    if depth > MAX_NESTING or event[0] not in ("start_array", "start_map"):
+        yield _value(event, events, depth)
+    elif event[0] == "start_array":
+        while (event := next(events))[0] != "end_array":
+            yield from _unwrapped(event, events, depth + 1)
+    else:
+        fields, is_wrapper = dict[str, Any](), False
+        while (key := next(events)[1]) is not None:
+            event = next(events)
+            if (
+                (event[0] == "start_array" or key == "resultList")
+                and re.fullmatch(_WRAPPERS, key, re.IGNORECASE)
+                and not {"pmid", "doi", "abstract"} & recognised(fields.items()).keys()
+            ):
+                is_wrapper = True
+                yield from _unwrapped(event, events, depth + 1)
+            else:
+                fields[key] = _value(event, events, depth + 1)
+        if not is_wrapper:
+            yield fields
+
+
+def _value(event: tuple[str, Any], events: Events, depth: int) -> Any:
+    if depth > MAX_NESTING:
+        raise ijson.JSONError(f"nested over {MAX_NESTING} deep")
+    if event[0] == "start_array":
+        items = []
+        while (event := next(events))[0] != "end_array":
+            items.append(_value(event, events, depth + 1))
+        return items
+    if event[0] == "start_map":
+        fields = {}
+        while (key := next(events)[1]) is not None:
+            fields[key] = _value(next(events), events, depth + 1)
+        return fields
+    return event[1]
 
 
 def _document(record: object) -> Document:
     if not isinstance(record, dict):
         raise ValueError("not a JSON object")
-    fields = {
-        key.strip().lower().replace(" ", "_"): value
-        for key, value in record.items()
-        # NaN is how data frames write a missing value.
-        if value is not None and value == value
-    }
-    title, abstract = _text(fields, "title"), _text(fields, "abstract") or _text(fields, "text")
-    if not title and not abstract:
-        raise ValueError('no "title", "abstract" or "text"')
-    doi = as_doi(_text(fields, "doi"))
-    return Document(
-        id=_id(fields, doi, f"{title}\n{abstract}"),
-        title=title,
-        abstract=abstract,
-        year=_year(fields),
-        journal=_text(fields, "journal"),
-        doi=doi,
-        publication_types=_names(fields, "publication_types"),
-        mesh=_names(fields, "mesh"),
-    )
-
-
-def _id(fields: dict[str, Any], doi: str, text: str) -> str:
-    if (given := _text(fields, "pmid")).lower() not in _NO_VALUE:
-        if pmid := as_pmid(given):
-            return pmid
-        raise ValueError(f'"pmid" is not a PubMed id: {given[:40]!r}')
-    if own := _text(fields, "id"):
-        if own.upper().startswith("MONDO:") or len(own) > 200:
-            raise ValueError('"id" must be at most 200 characters and must not be a Mondo id')
-        # A bare number may be a row number, and must not become a link to a stranger's paper.
-        return f"ID:{own}" if as_pmid(own) and own[0].isdigit() else document_id(own)
-    return f"DOI:{doi}" if doi else f"TEXT:{sha256(text.encode()).hexdigest()[:16]}"
-
-
-def _text(fields: dict[str, Any], key: str) -> str:
-    value = fields.get(key, "")
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise ValueError(f'"{key}" must be text')
-    text = str(value).strip()
-    text.encode()  # refuses the stand-ins for undecodable bytes
-    return text
-
-
-def _year(fields: dict[str, Any]) -> int | None:
-    given = _text(fields, "year")
-    if found := _YEAR.search(given):
-        return int(found[1])
-    if given.lower() in _NO_VALUE:
-        return None
-    raise ValueError(f'"year" holds no four-digit year: {given[:40]!r}')
-
-
-def _names(fields: dict[str, Any], key: str) -> tuple[str, ...]:
-    value = fields.get(key, [])
-    names = value.split(";") if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise ValueError(f'"{key}" must be a list of names')
-    "".join(names).encode()
-    return tuple(name.strip() for name in names if name.strip())
+    try:
+        if "passages" in record:
+            return bioc_from_json(record)
+        if {"source", "pubYear"} <= record.keys():
+            return europepmc_document(record)
+    except (AttributeError, TypeError, KeyError) as error:
+        raise ValueError("its parts are not of the types that its format gives them") from error
+    fields = recognised(record.items())
+    # The ids in CSL JSON are a reference manager's own.
+    if "issued" in record or "container-title" in record:
+        fields.pop("id", None)
+    return document_from(fields)

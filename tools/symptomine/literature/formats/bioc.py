@@ -1,0 +1,73 @@
+"""BioC, in XML or JSON. Its annotations are not read."""
+
+from typing import Any
+
+from lxml import etree
+
+from symptomine.literature.document import Document
+from symptomine.literature.formats.fields import document_from
+from symptomine.literature.identifiers import as_pmcid, as_pmid
+from symptomine.literature.markup import all_texts, first_text, text_of
+from symptomine.literature.sections import body_of
+
+_NOT_EVIDENCE = {"ref", "table", "ack_fund", "auth_cont", "comp_int", "abbr", "review_info"}
+# These sources' ids are PMIDs. Elsewhere a bare number may be anything.
+_OF_PUBMED = ("pubmed", "pubtator", "gnormplus", "medline", "ncbi")
+
+# A passage's infons and its text.
+Passage = tuple[dict[str, str], str]
+
+
+def bioc_from_xml(document: etree._Element, collection: str) -> Document:
+    passages = [
+        (
+            {infon.get("key", ""): text_of(infon) for infon in passage.iterfind("infon")},
+            first_text(passage, "text") or " ".join(all_texts(passage, "sentence/text")),
+        )
+        for passage in document.iterfind("passage")
+    ]
+    is_pubmed = any(name in collection.lower() for name in _OF_PUBMED)
+    return _document(first_text(document, "id"), passages, is_pubmed)
+
+
+def bioc_from_json(document: dict[str, Any]) -> Document:
+    passages = [
+        (
+            {key: str(value) for key, value in (passage.get("infons") or {}).items() if value},
+            passage.get("text") or " ".join(s["text"] for s in passage.get("sentences") or ()),
+        )
+        for passage in document["passages"]
+    ]
+    return _document(
+        str(document.get("pmid") or document.get("id", "")), passages, "_id" in document
+    )
+
+
+def _document(id: str, passages: list[Passage], is_pubmed: bool) -> Document:
+    title, abstract, body = "", [], []
+    for infons, text in passages:
+        kind, section = (infons.get(key, "").lower() for key in ("type", "section_type"))
+        if kind in ("title", "front") and not title:
+            title = text
+        elif "abstract" in (kind, section):
+            abstract.append(f"{text}:" if "title" in kind else f"{text}\n")
+        elif _NOT_EVIDENCE.isdisjoint((kind, section)):
+            body.append(text)
+    about = passages[0][0] if passages else {}
+    # A full text's id is its number in PMC, which as a PMID would be another paper.
+    is_full_text = about.get("type") == "front"
+    looks_like_pubmed = bool(title) and not body and len(id) >= 6
+    is_pmid = as_pmid(id) and not is_full_text and (is_pubmed or looks_like_pubmed)
+    pmcid = about.get("article-id_pmc") or (id if is_full_text or id.startswith("PMC") else "")
+    return document_from(
+        {
+            "pmid": about.get("article-id_pmid") or (id if is_pmid else ""),
+            "id": "" if as_pmcid(pmcid) else id,
+            "pmcid": pmcid,
+            "doi": about.get("article-id_doi", ""),
+            "title": title,
+            "abstract": " ".join(abstract).replace("\n ", "\n"),
+            "body": body_of(body),
+            "date": about.get("year"),
+        }
+    )

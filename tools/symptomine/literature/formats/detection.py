@@ -1,0 +1,99 @@
+"""Tell a file's format by its content, and read it."""
+
+import io
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import BinaryIO
+
+from symptomine.literature.document import MAX_TEXT, Record
+from symptomine.literature.formats import json_records, prose, tables, tagged
+from symptomine.literature.formats.pubtator import PUBTATOR_START, read_pubtator
+from symptomine.literature.formats.xml_records import read_xml
+
+HEAD = 65_536
+_HTML = re.compile(r"(?is)<(?:!doctype\s+html|html|head|body|meta|div|h1|p)[\s>]")
+_FIRST_TAG = re.compile(r"(?s)(?:<\?.*?\?>|<!--.*?-->|\s)*")
+_JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
+# Plain text has no signature, so only its name tells it from a script or a damaged export.
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+# Many papers in one text would be cited as one, and lend each other their diseases.
+_OTHER_EXPORTS = {
+    r"(?m)^@\w+\s*\{": "BibTeX; export RIS instead",
+    r"(?m)^%0 \w": "EndNote's tagged format; export RIS instead",
+    r"\AFN .*\s+VR \d": "Web of Science's plain text; export it tab-delimited or as RIS",
+    r"(?ms)\A1[.:] .*PMID: \d+": "PubMed's summary or abstract text; save it in PubMed format",
+    r"(?i)\A(?:pmids?:?|[\d\s,;])+\Z": "a list of PMIDs; `symptomine fetch --pmids FILE` gets them",
+}
+
+
+def is_random_access(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04") or head.lstrip().startswith(b"%PDF-")
+
+
+def read_whole(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        if head.startswith(b"PK"):
+            yield from tables.read_workbook(copy, file)
+        else:
+            yield prose.pdf_document(copy, PurePath(file).name)
+
+
+def read_stream(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:
+    """Raises ValueError for a fault that ends the file."""
+    name = PurePath(file).name
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    encoding = json.detect_encoding(head)
+    start = head.decode(encoding, "ignore")
+    opening = start.lstrip().replace("\r\n", "\n").replace("\r", "\n")
+
+    def text(newline: str | None = None) -> io.TextIOWrapper:
+        # Undecodable bytes spoil only their own record, which is then reported.
+        return io.TextIOWrapper(stream, encoding, "surrogateescape", newline)
+
+    if not opening:
+        raise ValueError("the file is empty")
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError("an old or protected Office file; save it as xlsx, CSV or PDF")
+    if "\0" in opening:
+        raise ValueError("a binary file of no format that is read")
+    if opening.startswith("<"):
+        prolog = _FIRST_TAG.match(opening)
+        if _HTML.match(opening, prolog.end() if prolog else 0):
+            yield prose.html_document(stream.read(), name)
+        else:
+            stream.read(len(head) - len(head.lstrip()))  # XML forbids space before its declaration
+            yield from read_xml(stream, file)
+    elif _JSON.match(opening) and not json_records.is_json_lines(opening):
+        yield from json_records.read_json(text(), file)
+    elif re.match(r'(?:.*\n){0,20}?\{\s*"', opening) or opening.startswith("{"):
+        yield from json_records.read_json_lines(text(), file)
+    elif tagged.NBIB_START.search(opening, 0, 2000):
+        yield from tagged.read_nbib(text(), file)
+    elif tagged.RIS_START.search(opening, 0, 2000):
+        yield from tagged.read_ris(text(), file)
+    elif PUBTATOR_START.match(opening):
+        yield from read_pubtator(text(), file)
+    elif header := tables.find_header(start, suffix in _TABLE_SUFFIXES):
+        yield from tables.read_delimited(text(""), file, *header)
+    else:
+        _refuse_unless_prose(opening, suffix)
+        yield prose.text_document(text().read(2 * MAX_TEXT), name)
+
+
+def _refuse_unless_prose(opening: str, suffix: str) -> None:
+    for pattern, what in _OTHER_EXPORTS.items():
+        if re.search(pattern, opening):
+            raise ValueError(f"it is {what}")
+    lines = [line for line in opening.split("\n") if line.strip()]
+    is_table = sum(line.count("\t") > 1 or line.count("|") > 2 for line in lines) > len(lines) / 2
+    if is_table or suffix in _TABLE_SUFFIXES:
+        raise ValueError(tables.NO_HEADER)
+    if suffix not in _TEXT_SUFFIXES:
+        raise ValueError("its content is of no format that is read; name plain text .txt")

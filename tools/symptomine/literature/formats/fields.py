@@ -1,0 +1,127 @@
+"""A document from named fields: a JSON object, a table's row or a tagged record."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from symptomine.literature.document import Document
+from symptomine.literature.identifiers import (
+    as_doi,
+    as_pmcid,
+    as_pmid,
+    best_id,
+    document_id,
+    year_in,
+)
+
+# Each field's names in PubMed's, Scopus's, Web of Science's, Embase's and Zotero's exports.
+_NAMES = {
+    "title": "title articletitle documenttitle papertitle primarytitle studytitle titles ti",
+    "abstract": "abstract abstracts abstracttext abstractnote text ab",
+    "body": "body fulltext",
+    "pmid": "pmid pmids pubmedid pubmed medlinepmid entrezuid pm",
+    "pmcid": "pmcid pmc",
+    "doi": "doi doilink di",
+    "id": "id",
+    "year": "year publicationyear yearofpublication yearpublished pubyear py",
+    "date": "publicationdate issued date shortdetails",
+    "journal": "journal journaltitle journalbook sourcetitle publicationtitle containertitle so",
+    "publication_types": "publicationtypes documenttype dt publicationtype",
+    "mesh": "mesh meshterms meshheadings",
+}
+_FIELDS = {
+    name: (field, place)
+    for field, names in _NAMES.items()
+    for place, name in enumerate(names.split())
+}
+_NO_VALUE = {
+    "", "na", "n/a", "#n/a", "nan", "null", "none", "-", "n.d.", "[no abstract available]",
+    "no abstract available", "no abstract available.",
+}  # fmt: skip
+
+
+@lru_cache(1000)
+def field_named(name: str) -> tuple[str, int] | None:
+    """The field, and how good this name for it is: the lower, the better."""
+    return _FIELDS.get(re.sub(r"[\W_]+", "", name.lower()))
+
+
+def recognised(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Each field from the best of its names that has a value."""
+    known = [(field, value) for name, value in pairs if (field := field_named(name))]
+    return {
+        field: value
+        for (field, _), value in sorted(known, key=lambda pair: -pair[0][1])
+        # NaN is how data frames write a missing value.
+        if value is not None and value == value
+        and not (isinstance(value, str) and len(value) < 30 and value.strip().lower() in _NO_VALUE)
+    }  # fmt: skip
+
+
+def document_from(fields: Mapping[str, Any]) -> Document:
+    title, abstract, body = (_text(fields, key) for key in ("title", "abstract", "body"))
+    if not (title or abstract or body):
+        raise ValueError('no "title", "abstract" or "text"')
+    doi, pmcid = as_doi(_text(fields, "doi")), as_pmcid(_text(fields, "pmcid"))
+    return Document(
+        id=_given_id(fields) or best_id(doi, pmcid, f"{title}\n{abstract}{body}"),
+        title=title,
+        abstract=abstract,
+        body=body,
+        year=_year(fields),
+        journal=_text(fields, "journal"),
+        doi=doi,
+        pmcid=pmcid,
+        publication_types=_names(fields, "publication_types"),
+        mesh=_names(fields, "mesh"),
+    )
+
+
+def _given_id(fields: Mapping[str, Any]) -> str | None:
+    # Web of Science and some databases write 0 for no PMID.
+    if (given := _text(fields, "pmid")) not in ("", "0"):
+        if pmid := as_pmid(given):
+            return pmid
+        raise ValueError(f'"pmid" is not a PubMed id: {given[:40]!r}')
+    if own := _text(fields, "id"):
+        if own.upper().startswith("MONDO:") or len(own) > 200:
+            raise ValueError('"id" must be at most 200 characters and must not be a Mondo id')
+        # A bare number may be a row number, and must not become a link to a stranger's paper.
+        return f"ID:{own}" if as_pmid(own) and own[0].isdigit() else document_id(own)
+    return None
+
+
+def _text(fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key, "")
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError(f'"{key}" must be text')
+    text = str(value).strip()
+    text.encode()  # refuses the stand-ins for undecodable bytes
+    return text
+
+
+def _year(fields: Mapping[str, Any]) -> int | None:
+    given = _text(fields, "year")
+    if year := year_in(given) or year_in(re.sub(r"^([12])[,.\s'](\d{3})$", r"\1\2", given)):
+        return year
+    if re.search(r"[1-9]", given):
+        raise ValueError(f'"year" holds no four-digit year: {given[:40]!r}')
+    return year_in(str(fields.get("date", "")))
+
+
+def _names(fields: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    value = fields.get(key, [])
+    names = value.split(";") if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError(f'"{key}" must be a list of names')
+    "".join(names).encode()
+    # MEDLINE stars a major heading, and puts its subheadings after slashes.
+    bare = (name.partition("/")[0].strip("* ") if key == "mesh" else name.strip() for name in names)
+    return tuple(filter(None, bare))
+
+
+def reason_for(error: ValueError) -> str:
+    if isinstance(error, UnicodeError):
+        return "not valid UTF-8 text; save the file as UTF-8"
+    return str(error)

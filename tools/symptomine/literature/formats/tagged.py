@@ -1,0 +1,131 @@
+"""RIS and PubMed format (.nbib), which are both lines of "TAG - value".
+
+rispy reads a file whole, and drops a record that is cut short without a word.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from symptomine.literature.document import Broken, Document, Record
+from symptomine.literature.editions import revision
+from symptomine.literature.formats.fields import document_from, reason_for, recognised
+from symptomine.literature.identifiers import as_doi, as_pmid
+from symptomine.literature.markup import without_markup
+
+RIS_START = re.compile(r"(?im)^\ufeff?TY\s{1,2}[-–]\s")
+NBIB_START = re.compile(r"(?m)^\ufeff?PMID- *\d")
+_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)|([A-Za-z][A-Za-z0-9])  -(?: |$)")
+_NBIB_TAG = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$|(?=\d))")
+
+Tags = dict[str, list[str]]
+
+
+def read_ris(lines: Iterable[str], file: str) -> Iterator[Record]:
+    return _read(lines, file, _RIS_TAG, "TY", _ris)
+
+
+def read_nbib(lines: Iterable[str], file: str) -> Iterator[Record]:
+    return _read(lines, file, _NBIB_TAG, "PMID", _nbib)
+
+
+def _read(
+    lines: Iterable[str],
+    file: str,
+    tag: re.Pattern[str],
+    first: str,
+    make: Callable[[Tags], Document],
+) -> Iterator[Record]:
+    for number, tags in _records(lines, tag, first):
+        try:
+            yield make(tags)
+        except ValueError as error:
+            yield Broken(file, number, reason_for(error))
+
+
+def _records(lines: Iterable[str], tag: re.Pattern[str], first: str) -> Iterator[tuple[int, Tags]]:
+    start, values = 0, list[tuple[str, list[str]]]()
+
+    def record() -> tuple[int, Tags]:
+        tags = defaultdict(list)
+        for name, parts in values:
+            tags[name].append(" ".join(filter(None, parts)))
+        return start, tags
+
+    for number, line in enumerate(lines, 1):
+        line = line.lstrip("\ufeff").rstrip()
+        if found := tag.match(line):
+            name = found[found.lastindex or 1].upper()
+            if name == first:
+                if start:
+                    yield record()
+                start, values = number, []
+            values.append((name, [line[found.end() :].strip()]))
+        elif values:
+            values[-1][1].append(line.strip())
+    if start:
+        yield record()
+
+
+def _first(tags: Tags, *names: str) -> str:
+    return next((value for name in names for value in tags[name] if value), "")
+
+
+def _ris(tags: Tags) -> Document:
+    if not tags["ER"]:
+        raise ValueError("the record has no ER line, so it may be cut short")
+    links = [link for name in ("UR", "L2") for link in tags[name]]
+    dois = (as_doi(value) for value in (*tags["DO"], *tags["DI"], *links, *tags["M3"]))
+    pmcid = re.search(r"\bPMC\d+", " ".join(tags["C2"]))
+    fields = {
+        "title": without_markup(_first(tags, "TI", "T1", "CT")),
+        "abstract": without_markup("\n".join(tags["AB"] or tags["N2"])),
+        "pmid": _pmid_in(tags, links),
+        "doi": next(filter(None, dois), ""),
+        "pmcid": pmcid[0] if pmcid else "",
+        "date": _first(tags, "PY", "Y1", "DA"),
+        "journal": _first(tags, "JF", "T2", "JO", "JA"),
+        "publication_types": [kind for value in tags["M3"] for kind in value.split(";")],
+        # Reference managers keep PubMed's headings as keywords.
+        "mesh": [word for word in tags["KW"] if word in ("Animals", "Humans")],
+    }
+    return document_from(recognised(fields.items()))
+
+
+def _pmid_in(tags: Tags, links: list[str]) -> str:
+    """RIS has no tag for it, and a number is a PMID only in the tag that its database uses."""
+    databases = " ".join(tags["DB"] + tags["DP"]).lower()
+    places = ["C2"] * ("scopus" in databases) + ["C5"] * ("embase" in databases)
+    if re.search("pubmed|medline|nlm", databases) and not places:
+        places = ["AN"] + ["ID"] * ("ovid" in databases)
+    candidates = [value for name in places for value in tags[name]]
+    candidates += [link for link in links if "ncbi.nlm.nih.gov" in link]
+    candidates += [value for value in tags["AN"] + tags["U1"] if value.upper().startswith("PMID")]
+    return next(filter(None, map(as_pmid, candidates)), "")
+
+
+def _nbib(tags: Tags) -> Document:
+    # The source comes last in an article, and the article ids in a book.
+    if not (tags["SO"] or tags["BTI"]) and tags["OWN"]:
+        raise ValueError("the record has no SO line, so it may be cut short")
+    dois = (as_doi(value.removesuffix("[doi]")) for value in tags["AID"] + tags["LID"])
+    document = document_from(
+        {
+            "pmid": _first(tags, "PMID"),
+            "title": _first(tags, "TI", "TT", "BTI"),
+            "abstract": _first(tags, "AB", *["OAB"] * (_first(tags, "OABL") == "eng")),
+            "doi": next(filter(None, dois), ""),
+            "pmcid": _first(tags, "PMC"),
+            "date": _first(tags, "DP"),
+            "journal": _first(tags, "JT", "BTI"),
+            "publication_types": tags["PT"],
+            "mesh": tags["MH"],
+        }
+    )
+    return replace(
+        document,
+        revised=revision(_first(tags, "LR", "DRDT", "DCOM", "DA"), "nbib"),
+        retraction_link=bool(tags["RIN"] or tags["ROF"]),
+        retracts=tuple(f"PMID:{n}" for n in re.findall(r"PMID: *(\d+)", " ".join(tags["ROF"]))),
+    )

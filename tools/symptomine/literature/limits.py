@@ -1,0 +1,47 @@
+"""How much a file may ask of us. Every limit is far above what real files need."""
+
+import io
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+# A PubMed record with 5,000 authors has 3 MB, and a long article in JATS 10 MB.
+MAX_RECORD_BYTES = 64_000_000
+# A PDF or a workbook, which is read from its end.
+MAX_WHOLE_FILE = 500_000_000
+# PubMed's XML unpacks to 8 times its size, and a sparse table to 40.
+MAX_EXPANSION = 200
+MAX_NESTING = 100
+
+
+class TooLarge(ValueError):
+    pass
+
+
+class Metered(io.RawIOBase):
+    """A stream that refuses to give much more than one record's bytes between two records."""
+
+    def __init__(self, stream: BinaryIO, packed_position: Callable[[], int] | None = None) -> None:
+        self._stream, self._packed_position = stream, packed_position
+        self.limit = MAX_RECORD_BYTES
+        self._total = self._at_last_record = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self._stream.read(len(buffer))
+        buffer[: len(chunk)] = chunk
+        self._total += len(chunk)
+        if self._total - self._at_last_record > self.limit:
+            raise TooLarge(f"a record is over {self.limit // 10**6} MB")
+        if self._packed_position:
+            check_expansion(self._total, self._packed_position())
+        return len(chunk)
+
+    def record_ended(self) -> None:
+        self._at_last_record = self._total
+
+
+def check_expansion(unpacked: int, packed: int) -> None:
+    if unpacked > max(MAX_RECORD_BYTES // 4, MAX_EXPANSION * packed):
+        raise TooLarge(f"it unpacks to over {MAX_EXPANSION} times its size")
