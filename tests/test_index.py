@@ -1,10 +1,7 @@
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from symptomine.errors import SymptomineError
 from symptomine.index import ingest as ingesting
@@ -52,37 +49,8 @@ def test_a_second_ingest_adds_nothing(index, vocabulary):
 
 
 def test_a_record_without_an_abstract_never_replaces_one_that_has_it(index, vocabulary):
-    assert ingest(index, vocabulary, [paper(1), paper(1, "")]).outcomes["skipped"] == 1
+    assert ingest(index, vocabulary, [paper(1), paper(1, "")]).outcomes["superseded"] == 1
     assert index.document("PMID:1").document.abstract == TEXTS[0]
-
-
-NUMBERS = st.integers(1, 3)
-CHANGES = st.one_of(
-    st.builds(paper, NUMBERS, st.sampled_from(TEXTS), year=st.sampled_from([None, 2000])),
-    NUMBERS.map(lambda n: Deletion(f"PMID:{n}")),
-    NUMBERS.map(lambda n: paper(10 + n, "Notice.", retraction_link=True, retracts=(f"PMID:{n}",))),
-)
-
-
-@settings(max_examples=40)
-@given(st.lists(st.lists(CHANGES, max_size=4), max_size=4))
-def test_any_history_leaves_the_same_index_as_its_final_state(vocabulary, tmp_path_factory, runs):
-    lived, fresh = (SqliteIndex(tmp_path_factory.mktemp("index")) for _ in range(2))
-    for changes in runs:
-        ingest(lived, vocabulary, changes)
-    history = [change for changes in runs for change in changes]
-    final = {change.id: change for change in history if isinstance(change, Document)}
-    retracted = {id for document in final.values() for id in document.retracts}
-    ingest(
-        fresh,
-        vocabulary,
-        [
-            replace(document, retraction_link=True) if id in retracted else document
-            for id, document in final.items()
-            if Deletion(id) not in history
-        ],
-    )
-    assert state(lived) == state(fresh)
 
 
 def test_workers_give_the_same_index_as_one_process(tmp_path, vocabulary, monkeypatch):
@@ -105,17 +73,21 @@ def test_a_reader_keeps_its_snapshot_while_another_connection_writes(index, tmp_
 
 
 def test_an_index_of_format_1_opens_whole_and_reindex_fills_the_rest(index, tmp_path, vocabulary):
-    ingest(index, vocabulary, [paper(1)])
+    ingest(index, vocabulary, [paper(1, doi="10.1/a"), Deletion("PMID:2")])
     before, comentions = state(index), list(index.comentions(None))
     with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db:
         db.executescript(
-            """DROP TABLE attachments; DROP TABLE comentions; PRAGMA user_version = 1;
+            """DROP TABLE attachments; DROP TABLE comentions; DROP TABLE aliases;
+               ALTER TABLE marks RENAME TO withdrawn; ALTER TABLE documents DROP COLUMN revised;
+               ALTER TABLE associations DROP COLUMN in_body; PRAGMA user_version = 1;
                UPDATE documents SET digest = 'older:0'"""
         )
     migrated = SqliteIndex(tmp_path)
     assert state(migrated) == before
     assert reindex(migrated, vocabulary, Analysis.of(migrated, vocabulary)).outcomes["updated"] == 1
     assert list(migrated.comentions(None)) == comentions != []
+    again = [paper(2), Document("DOI:10.1/a", "A study", doi="10.1/a")]
+    assert ingest(migrated, vocabulary, again).outcomes == {"deleted": 1, "superseded": 1}
 
 
 def test_a_newer_format_is_refused(index, tmp_path):

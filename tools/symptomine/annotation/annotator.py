@@ -14,6 +14,7 @@ from symptomine.annotation.sentences import MAX_SENTENCE, split_sentences
 from symptomine.annotation.study import Study, speaks_of_animals, study_of
 from symptomine.annotation.tokens import Tokens
 from symptomine.literature.document import Document
+from symptomine.literature.sections import section_opened_by
 from symptomine.vocabulary.lexicon import Vocabulary
 
 _NEOPLASM = "HP:0002664"  # in the name of every tumour, where it adds nothing
@@ -50,12 +51,16 @@ class Annotator:
             # The title is the concept's own label, whatever else its words may match.
             subject = Mention(self.vocabulary.concept(document.id), 0, title_tokens)
             mentions = [subject, *(m for m in mentions if m.first >= title_tokens)]
-        sentences = []
+        sentences, is_context = [], False
+        body_start = len(tokens.text) - len(document.body)
         waiting = iter(mentions)
         mention = next(waiting, None)
         for number, (start, end) in enumerate(_sentence_spans(document)):
             first, stop = bisect_left(tokens.starts, start), bisect_left(tokens.starts, end)
             sentence = Sentence(number, Span(start, end), first, stop)
+            if start >= body_start and (section := section_opened_by(tokens.text[start:end])):
+                is_context = section != "findings"
+            sentence.is_context = is_context
             while mention and mention.first < stop:
                 if mention.stop <= stop and tokens.ends[mention.stop - 1] <= end:
                     sentence.mentions.append(mention)

@@ -41,3 +41,5 @@ class Sentence:
     mentions: list[Mention] = field(default_factory=list)
     # It speaks of animals or cultured cells, or belongs to such a study.
     preclinical: bool = False
+    # In a section of a full text that is not about the paper's own findings.
+    is_context: bool = False

@@ -1,6 +1,7 @@
 """What kind of study a document reports."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Literal
 
@@ -56,27 +57,28 @@ def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
     if document.source == "reference":
         return "definition"
     types = " ".join(document.publication_types).lower()
-    if _is_preclinical(document, tokens, title_tokens):
+    # A paper's body also discusses other studies, so its abstract decides.
+    words = tokens.spellings[: bisect_left(tokens.starts, document.front_length)]
+    if _is_preclinical(document, words, title_tokens):
         return "preclinical"
     if "case report" in types or _CASE_TITLE.search(document.title):
         return "case_report"
     if "review" in types or "meta-analysis" in types or _REVIEW_TITLE.search(document.title):
         return "review"
-    if "trial" in types or "placebo" in tokens.spellings or _TRIAL_TITLE.search(document.title):
+    if "trial" in types or "placebo" in words or _TRIAL_TITLE.search(document.title):
         return "trial"
     return (
         "case_report"
-        if "old" in tokens.spellings and _CASE_WORDS.search(document.abstract)
+        if "old" in words and _CASE_WORDS.search(document.abstract or document.body)
         else "other"
     )
 
 
-def _is_preclinical(document: Document, tokens: Tokens, title_tokens: int) -> bool:
+def _is_preclinical(document: Document, words: Sequence[str], title_tokens: int) -> bool:
     if "Animals" in document.mesh and "Humans" not in document.mesh:
         return True
     if _PET_TITLE.search(document.title):
         return True
-    words = tokens.spellings
     cell_line = "cell line" in document.abstract or "Cell Line, Tumor" in document.mesh
     if not cell_line and not speaks_of_animals(words):
         return False

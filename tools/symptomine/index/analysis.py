@@ -8,7 +8,7 @@ from pathlib import Path
 
 from symptomine.annotation.scispacy_setup import ScispacySetup
 from symptomine.index.protocol import Index
-from symptomine.literature.document import Document
+from symptomine.literature.document import CONTENT, Document
 from symptomine.relations.stance import model_version
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -37,7 +37,7 @@ class Analysis:
 
     def digest(self, document: Document) -> str:
         """Changes with the document and with the analysis, so a stale entry is never kept."""
-        return f"{self.version}:{_digest([getattr(document, n) for n in Document.__slots__])}"
+        return f"{self.version}:{_digest([getattr(document, n) for n in CONTENT])}"
 
 
 def _digest(value: object) -> str:

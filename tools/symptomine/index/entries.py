@@ -117,7 +117,8 @@ def _merit(statement: Statement) -> tuple[bool, int, float]:
     reading = statement.reading
     sureness = statement.probability if statement.stance == "unrelated" else statement.confidence
     # A sentence that stands by itself is the better quote, unless it is much less sure.
-    clarity = sureness - 0.1 * reading.is_carried
+    in_body = reading.sentence.span.start >= reading.annotation.document.front_length
+    clarity = sureness - (0.1 + 0.2 * in_body) * reading.is_carried
     return not reading.sentence.preclinical, _PRECEDENCE[statement.stance], clarity
 
 
@@ -142,4 +143,5 @@ def _association(
         *best.finding.span(annotation.tokens),
         best.reading.named_in.number,
         *(cue_of(best) or (None, None)),
+        sentence.span.start >= document.front_length,
     )

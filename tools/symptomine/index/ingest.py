@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from multiprocessing.connection import wait
 
@@ -18,6 +18,7 @@ from symptomine.errors import SymptomineError
 from symptomine.index.analysis import Analysis
 from symptomine.index.entries import Analyser
 from symptomine.index.protocol import Index
+from symptomine.index.reconciling import Reconciler
 from symptomine.index.rows import Entry, Outcome
 from symptomine.literature.document import Broken, Deletion, Document, Record
 from symptomine.progress import Progress, silent
@@ -34,6 +35,8 @@ Change = Document | Deletion
 @dataclass
 class IngestReport:
     outcomes: Counter[Outcome] = field(default_factory=Counter)
+    # Of those added.
+    without_abstract: int = 0
     broken: int = 0
     # The first of the broken records.
     problems: list[Broken] = field(default_factory=list)
@@ -47,12 +50,15 @@ def ingest(
     on_broken: Callable[[Broken], None] | None = None,
     workers: int | None = None,
     analysis: Analysis | None = None,
+    report: IngestReport | None = None,
+    only_if_stored: bool = False,
 ) -> IngestReport:
     """Each batch is one transaction, so an interrupted ingest goes on where it stopped.
 
-    With more than one worker, a calling script needs the usual `if __name__ == "__main__"` guard.
+    Counts go into `report`, if one is given. With more than one worker,
+    a calling script needs the usual `if __name__ == "__main__"` guard.
     """
-    report = IngestReport()
+    report = report or IngestReport()
     analysis = analysis or Analysis.of(index, vocabulary)
     # scispaCy's UMLS linker takes several gigabytes in each process.
     workers = workers or (1 if analysis.scispacy else _cores())
@@ -72,23 +78,32 @@ def ingest(
     def write_oldest() -> None:
         changes, analysed = pending.popleft()
         try:
-            entries = iter(analysed.result())
+            entries = {entry.digest: entry for entry in analysed.result()}
         except BrokenProcessPool as error:
             raise SymptomineError(
                 "A worker process died. What was stored is kept; run the ingest again to go on."
             ) from error
-        ready = [change if isinstance(change, Deletion) else next(entries) for change in changes]
-        report.outcomes.update(index.write(ready))
+
+        def entry_for(document: Document, digest: str) -> Entry:
+            entry = entries.get(digest) or _analyse(analysis, [document])[0]
+            return replace(entry, document=document)
+
+        with index.writing() as ledger:
+            reconciler = Reconciler(ledger, analysis, entry_for)
+            outcomes = [reconciler.apply(change, only_if_stored) for change in changes]
+        report.outcomes.update(outcomes)
+        report.without_abstract += sum(
+            outcome == "added"
+            and isinstance(change, Document)
+            and not (change.abstract or change.body)
+            for change, outcome in zip(changes, outcomes, strict=True)
+        )
         progress(f"{report.outcomes.total():,} documents")
 
     with ExitStack() as stack:
         pool = None
         for batch, is_full in _batches(readable()):
-            changes = _changed(
-                index, analysis, batch, {c.id for queued, _ in pending for c in queued}
-            )
-            report.outcomes["unchanged"] += len(batch) - len(changes)
-            documents = [change for change in changes if isinstance(change, Document)]
+            documents = _likely_to_be_stored(index, analysis, batch)
             # Starting workers takes longer than analysing a small file here.
             if pool is None and is_full and documents and workers > 1:
                 context = multiprocessing.get_context("spawn")
@@ -99,7 +114,7 @@ def ingest(
             else:
                 analysed = Future()
                 analysed.set_result(_analyse(analysis, documents))
-            pending.append((changes, analysed))
+            pending.append((batch, analysed))
             while len(pending) > (workers + 1 if pool else 0):
                 write_oldest()
         while pending:
@@ -116,7 +131,7 @@ def reindex(
         analyser_for(analysis)  # one that cannot be loaded must leave the index as it is
     analysis.choose_for(index)
     papers = (document for document in index.documents() if document.source != "reference")
-    return ingest(index, vocabulary, papers, progress)
+    return ingest(index, vocabulary, papers, progress, only_if_stored=True)
 
 
 def _cores() -> int:
@@ -128,7 +143,7 @@ def _batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bool]]:
     size = 0
     for change in changes:
         batch.append(change)
-        size += len(change.title) + len(change.abstract) if isinstance(change, Document) else 0
+        size += len(change.text) if isinstance(change, Document) else 0
         if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_RECORDS:
             yield batch, True
             batch, size = [], 0
@@ -136,22 +151,18 @@ def _batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bool]]:
         yield batch, False
 
 
-def _changed(
-    index: Index, analysis: Analysis, batch: list[Change], queued: set[str]
-) -> list[Change]:
-    """Without the documents that are stored as they are and have no earlier change queued."""
-    stored = index.digests([change.id for change in batch])
-    changed = []
-    for change in batch:
-        is_settled = change.id in stored and change.id not in queued
-        if not (
-            is_settled
-            and isinstance(change, Document)
-            and stored[change.id] == analysis.digest(change)
-        ):
-            changed.append(change)
-            queued.add(change.id)
-    return changed
+def _likely_to_be_stored(index: Index, analysis: Analysis, batch: list[Change]) -> list[Document]:
+    """Only a guess, to have the workers analyse them. The writer decides."""
+    held = index.held([change.id for change in batch])
+    return [
+        change
+        for change in batch
+        if isinstance(change, Document)
+        and (
+            (old := held.get(change.id)) is None
+            or (old.revised <= change.revised and old.digest != analysis.digest(change))
+        )
+    ]
 
 
 def _start_worker() -> None:

@@ -1,6 +1,6 @@
 """What the rest of the package asks of an index. Every argument and result is plain data."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -10,24 +10,52 @@ from symptomine.index.rows import (
     Comention,
     Coverage,
     Entry,
-    Outcome,
+    Held,
+    Mark,
     Passage,
     Scope,
     Search,
     Stored,
     Totals,
 )
-from symptomine.literature.document import Deletion, Document
+from symptomine.literature.document import Document
 
 FORMAT_VERSION = 2
 
 
-class Index(Protocol):
-    def write(self, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
-        """Apply the changes in order. Writing the same ones again changes nothing."""
+class Ledger(Protocol):
+    """One writer's turn. It reads its own changes, and they are stored together or not at all."""
 
-    def digests(self, ids: Collection[str]) -> dict[str, str]:
-        """The digests of those documents that are stored."""
+    def held(self, id: str) -> Held | None: ...
+
+    def read(self, id: str) -> Document | None: ...
+
+    def insert(self, entry: Entry, retracted: bool) -> None: ...
+
+    def remove(self, id: str) -> bool:
+        """Whether it was stored."""
+
+    def redate(self, id: str, revised: str) -> None: ...
+
+    def marks(self, id: str) -> set[Mark]: ...
+
+    def mark(self, id: str, reason: Mark) -> None:
+        """A retraction also takes the stored document out of every count."""
+
+    def owners(self, alias: str) -> list[tuple[str, str]]:
+        """The id and the DOI of each paper that has had this alias."""
+
+    def add_aliases(self, id: str, doi: str, aliases: Iterable[str]) -> None: ...
+
+
+class Index(Protocol):
+    def writing(self) -> AbstractContextManager[Ledger]: ...
+
+    def held(self, ids: Collection[str]) -> dict[str, Held]: ...
+
+    def marked(self, ids: Collection[str], reason: Mark) -> set[str]: ...
+
+    def owners(self, alias: str) -> list[str]: ...
 
     def setting(self, name: str) -> str | None: ...
 

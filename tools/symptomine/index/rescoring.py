@@ -39,7 +39,7 @@ def rescore(
     while batch := list(islice(rows, _BATCH)):
         progress(f"Re-scoring: {done:,} of {total:,} sentences")
         with index.snapshot():
-            digests = index.digests({row.document for row in batch})
+            digests = {id: h.digest for id, h in index.held({r.document for r in batch}).items()}
             found = list(_with_text(index, batch))
         shares = probabilities([pair for _, pair in found])
         judged = [

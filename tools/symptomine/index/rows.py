@@ -9,7 +9,17 @@ from symptomine.relations.statement import Stance
 
 # Why a row is, or is not, evidence by default.
 Standing = Literal["human", "preclinical", "retracted"]
-Outcome = Literal["added", "updated", "unchanged", "removed", "skipped"]
+# The last two are the reasons for skipping a record.
+Outcome = Literal["added", "updated", "unchanged", "removed", "deleted", "superseded"]
+# What is remembered of an id, whether or not its paper is stored. "closed": no open full text.
+Mark = Literal["retracted", "deleted", "closed"]
+
+
+class Held(NamedTuple):
+    """Enough of a stored document to tell whether a record changes it."""
+
+    digest: str
+    revised: str
 
 
 class Association(NamedTuple):
@@ -33,6 +43,8 @@ class Association(NamedTuple):
     named_in: int
     cue_start: int | None
     cue_end: int | None
+    # The sentence is in a full text, beyond the length of an abstract.
+    in_body: bool
 
     @property
     def is_carried(self) -> bool:

@@ -12,14 +12,18 @@ CREATE TABLE documents (
     source TEXT NOT NULL,
     study TEXT NOT NULL,
     standing TEXT NOT NULL,
-    sentences INTEGER NOT NULL
+    sentences INTEGER NOT NULL,
+    revised TEXT NOT NULL
 );
 
 -- The whole record and its sentences' offsets, as JSON.
 CREATE TABLE texts (key INTEGER PRIMARY KEY, record TEXT NOT NULL, spans TEXT NOT NULL);
 
 -- Retractions and deletions outlive the records, so that an older file cannot undo them.
-CREATE TABLE withdrawn (id TEXT, reason TEXT, PRIMARY KEY (id, reason)) WITHOUT ROWID;
+CREATE TABLE marks (id TEXT, reason TEXT, PRIMARY KEY (id, reason)) WITHOUT ROWID;
+
+-- DOIs, PMCIDs and titles, which lead another source's record to its paper. They outlive it too.
+CREATE TABLE aliases (alias TEXT, id TEXT, doi TEXT NOT NULL, PRIMARY KEY (alias, id)) WITHOUT ROWID;
 
 -- A passage is a sentence: (document key << 20) + sentence number.
 CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'porter unicode61');
@@ -55,6 +59,7 @@ CREATE TABLE associations (
     named_in INTEGER NOT NULL,
     cue_start INTEGER,
     cue_end INTEGER,
+    in_body INTEGER NOT NULL,
     key INTEGER,
     -- With the document before the finding, a paper's rows land on one page for each disease.
     PRIMARY KEY (disease, key, finding)

@@ -9,15 +9,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from symptomine.errors import SymptomineError
-from symptomine.index import sqlite_search, sqlite_writer
+from symptomine.index import sqlite_search
 from symptomine.index.protocol import FORMAT_VERSION
 from symptomine.index.rows import (
     Association,
     Census,
     Comention,
     Coverage,
-    Entry,
-    Outcome,
+    Held,
+    Mark,
     Passage,
     Scope,
     Search,
@@ -35,7 +35,8 @@ from symptomine.index.sqlite_layout import (
     within,
 )
 from symptomine.index.sqlite_migrations import migrate
-from symptomine.literature.document import Deletion, Document
+from symptomine.index.sqlite_writer import SqliteLedger
+from symptomine.literature.document import Document
 
 _WAIT_FOR_WRITER = 120  # seconds; a batch holds the lock for well under one
 _CACHE_KB = 200_000
@@ -99,13 +100,23 @@ class SqliteIndex:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
-    def write(self, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
+    @contextmanager
+    def writing(self) -> Iterator[SqliteLedger]:
         with self._writing() as db:
-            return sqlite_writer.write(db, changes)
+            ledger = SqliteLedger(db)
+            yield ledger
+            ledger.finish()
 
-    def digests(self, ids: Collection[str]) -> dict[str, str]:
-        query = f"SELECT id, digest FROM documents WHERE id {ANY_OF}"
-        return dict(self._db.execute(query, (as_list(ids),)))
+    def held(self, ids: Collection[str]) -> dict[str, Held]:
+        query = f"SELECT id, digest, revised FROM documents WHERE id {ANY_OF}"
+        return {id: Held(*facts) for id, *facts in self._db.execute(query, (as_list(ids),))}
+
+    def marked(self, ids: Collection[str], reason: Mark) -> set[str]:
+        query = f"SELECT id FROM marks WHERE id {ANY_OF} AND reason = ?"
+        return {id for (id,) in self._db.execute(query, (as_list(ids), reason))}
+
+    def owners(self, alias: str) -> list[str]:
+        return [id for id, _ in SqliteLedger(self._db).owners(alias)]
 
     def setting(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
@@ -126,12 +137,12 @@ class SqliteIndex:
             self._db.execute("REPLACE INTO attachments VALUES (?, ?)", (name, content))
 
     def documents(self) -> Iterator[Document]:
-        query = f"""SELECT id, record FROM documents JOIN texts USING (key)
+        query = f"""SELECT id, record, revised FROM documents JOIN texts USING (key)
                     WHERE id > ? ORDER BY id LIMIT {_PAGE}"""
         last = ""
         while rows := self._db.execute(query, (last,)).fetchall():
             last = rows[-1][0]
-            yield from (unpack(record) for _, record in rows)
+            yield from (unpack(record, revised) for _, record, revised in rows)
 
     def comentions(self, diseases: Collection[str] | None) -> Iterator[Comention]:
         if diseases is None:

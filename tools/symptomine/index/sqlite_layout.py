@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection
 
 from symptomine.index.rows import Association, Scope, Stored
-from symptomine.literature.document import Document
+from symptomine.literature.document import CONTENT, Document
 
 # A text of the greatest allowed length has fewer sentences than this many bits can count.
 SENTENCE_BITS = 20
@@ -33,22 +33,21 @@ def within(scope: Scope, table: str) -> str:
 
 
 def pack(document: Document) -> str:
-    fields = {name: value for name in Document.__slots__ if (value := getattr(document, name))}
+    fields = {name: value for name in CONTENT if (value := getattr(document, name))}
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
-def unpack(record: str) -> Document:
+def unpack(record: str, revised: str = "") -> Document:
     fields = json.loads(record)
     fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    return Document(**fields)
+    return Document(**fields, revised=revised)
 
 
 def read_stored(db: sqlite3.Connection, id: str) -> Stored | None:
-    query = (
-        "SELECT record, spans, study, standing FROM documents JOIN texts USING (key) WHERE id = ?"
-    )
+    query = """SELECT record, spans, study, standing, revised
+               FROM documents JOIN texts USING (key) WHERE id = ?"""
     row = db.execute(query, (id,)).fetchone()
     if row is None:
         return None
     spans = [(start, end) for start, end in json.loads(row[1])]
-    return Stored(unpack(row[0]), row[2], row[3] == "retracted", spans)
+    return Stored(unpack(row[0], row[4]), row[2], row[3] == "retracted", spans)

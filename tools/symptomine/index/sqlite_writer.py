@@ -3,9 +3,9 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from symptomine.index.rows import Association, Comention, Entry, Outcome, Standing, Totals
+from symptomine.index.rows import Association, Comention, Entry, Held, Mark, Standing, Totals
 from symptomine.index.sqlite_layout import (
     ASSOCIATION_COLUMNS,
     SENTENCE_BITS,
@@ -13,65 +13,63 @@ from symptomine.index.sqlite_layout import (
     pack,
     read_stored,
 )
-from symptomine.literature.document import Deletion
+from symptomine.literature.document import Document
 
-_INSERT_ASSOCIATION = f"INSERT INTO associations VALUES ({'?, ' * len(Association._fields)}?)"
+_INSERT_ASSOCIATION = f"""INSERT INTO associations ({", ".join(Association._fields)}, key)
+    VALUES ({"?, " * len(Association._fields)}?)"""
 _INSERT_COMENTION = f"INSERT INTO comentions VALUES ({'?, ' * len(Comention._fields)}?)"
 _ADD_TOTALS = f"""INSERT INTO totals VALUES ({"?, " * len(Totals._fields)}?) ON CONFLICT (finding)
     DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in Totals._fields)}"""
 
 
-def write(db: sqlite3.Connection, changes: Sequence[Entry | Deletion]) -> list[Outcome]:
-    writer = _Writer(db)
-    outcomes = [writer.put(c) if isinstance(c, Entry) else writer.delete(c.id) for c in changes]
-    db.executemany(_ADD_TOTALS, writer.changed_totals())
-    return outcomes
-
-
-class _Writer:
+class SqliteLedger:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._counted: dict[tuple[str, int], list[Totals]] = defaultdict(list)
 
-    def put(self, entry: Entry) -> Outcome:
-        document = entry.document
-        for id in (*document.retracts, *([document.id] if document.is_retracted else [])):
-            self._retract(id)
-        query = "SELECT reason FROM withdrawn WHERE id = ?"
-        withdrawn = {reason for (reason,) in self._db.execute(query, (document.id,))}
-        if "deleted" in withdrawn:
-            return "skipped"
-        query = "SELECT key, digest FROM documents WHERE id = ?"
-        if old := self._db.execute(query, (document.id,)).fetchone():
-            if old[1] == entry.digest:
-                return "unchanged"
-            stored = None if document.abstract else read_stored(self._db, document.id)
-            if stored and stored.document.abstract:
-                return "skipped"
-            self._remove(old[0], document.id)
-        self._insert(entry, "retracted" in withdrawn)
-        return "updated" if old else "added"
+    def finish(self) -> None:
+        self._db.executemany(_ADD_TOTALS, self._changed_totals())
 
-    def delete(self, id: str) -> Outcome:
-        self._db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?, 'deleted')", (id,))
-        if (key := self._key(id)) is None:
-            return "unchanged"
-        self._remove(key, id)
-        return "removed"
+    def held(self, id: str) -> Held | None:
+        query = "SELECT digest, revised FROM documents WHERE id = ?"
+        row = self._db.execute(query, (id,)).fetchone()
+        return Held(*row) if row else None
+
+    def read(self, id: str) -> Document | None:
+        stored = read_stored(self._db, id)
+        return stored.document if stored else None
+
+    def redate(self, id: str, revised: str) -> None:
+        self._db.execute("UPDATE documents SET revised = ? WHERE id = ?", (revised, id))
+
+    def marks(self, id: str) -> set[Mark]:
+        return {row[0] for row in self._db.execute("SELECT reason FROM marks WHERE id = ?", (id,))}
+
+    def owners(self, alias: str) -> list[tuple[str, str]]:
+        return self._db.execute("SELECT id, doi FROM aliases WHERE alias = ?", (alias,)).fetchall()
+
+    def add_aliases(self, id: str, doi: str, aliases: Iterable[str]) -> None:
+        rows = [(alias, id, doi) for alias in aliases]
+        self._db.executemany(
+            """INSERT INTO aliases VALUES (?, ?, ?)
+               ON CONFLICT DO UPDATE SET doi = excluded.doi WHERE excluded.doi NOT IN ('', doi)""",
+            rows,
+        )
 
     def _key(self, id: str) -> int | None:
         row = self._db.execute("SELECT key FROM documents WHERE id = ?", (id,)).fetchone()
         return row[0] if row else None
 
-    def _insert(self, entry: Entry, retracted: bool) -> None:
+    def insert(self, entry: Entry, retracted: bool) -> None:
         db, document = self._db, entry.document
         year, source, text = document.year, document.source, document.text
         animal: Standing = "retracted" if retracted else "preclinical"
         human: Standing = "retracted" if retracted else "human"
         standing = animal if entry.study == "preclinical" else human
+        facts = document.id, entry.digest, year, source, entry.study
         key = db.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (document.id, entry.digest, year, source, entry.study, standing, len(entry.sentences)),
+            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*facts, standing, len(entry.sentences), document.revised),
         ).lastrowid
         assert key is not None
         base = key << SENTENCE_BITS
@@ -98,9 +96,10 @@ class _Writer:
         db.executemany(_INSERT_COMENTION, [(*row, key) for row in entry.comentions])
         self._count(rows, +1)
 
-    def _remove(self, key: int, id: str) -> None:
-        db, stored = self._db, read_stored(self._db, id)
-        assert stored is not None
+    def remove(self, id: str) -> bool:
+        db, key, stored = self._db, self._key(id), read_stored(self._db, id)
+        if key is None or stored is None:
+            return False
         base, text = key << SENTENCE_BITS, stored.document.text
         # A contentless FTS5 table forgets a row only when given its text again.
         db.executemany(
@@ -112,10 +111,13 @@ class _Writer:
             db.execute(f"DELETE FROM {table} WHERE passage BETWEEN ? AND ?", _passages(key))
         for table in ("associations", "comentions", "texts", "documents"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+        return True
 
-    def _retract(self, id: str) -> None:
-        self._db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?, 'retracted')", (id,))
-        if (key := self._key(id)) is None:
+    def mark(self, id: str, reason: Mark) -> None:
+        is_new = self._db.execute(
+            "INSERT OR IGNORE INTO marks VALUES (?, ?)", (id, reason)
+        ).rowcount
+        if not is_new or reason != "retracted" or (key := self._key(id)) is None:
             return
         self._count(self._rows(key), -1)
         mark = "SET standing = 'retracted' WHERE"
@@ -131,7 +133,7 @@ class _Writer:
         for row in rows:
             self._counted[row.finding, sign].append(Totals.of(row))
 
-    def changed_totals(self) -> Iterator[tuple[object, ...]]:
+    def _changed_totals(self) -> Iterator[tuple[object, ...]]:
         for (finding, sign), rows in self._counted.items():
             yield finding, *(sign * sum(column) for column in zip(*rows, strict=True))
 

@@ -8,6 +8,8 @@ from symptomine.index.rows import Association
 # carried disease was right less often than its probability says.
 CLEAR_AT = 0.8
 _FROM_THE_TITLE, _FROM_THE_ABSTRACT = 0.1, 0.15
+# A full case history also tells of other illnesses, so there a carried quote is never clear.
+_INTO_A_FULL_TEXT = 0.25
 # Past this length a sentence is mostly about other things.
 _COMFORTABLE_LENGTH = 220
 
@@ -15,6 +17,8 @@ _COMFORTABLE_LENGTH = 220
 def _sureness(row: Association) -> float:
     sureness = row.probability if row.stance in ("supports", "unrelated") else row.confidence
     if row.is_carried and row.source != "reference":
+        if row.in_body:
+            return sureness - _INTO_A_FULL_TEXT
         return sureness - (_FROM_THE_TITLE if row.named_in == 0 else _FROM_THE_ABSTRACT)
     return sureness
 

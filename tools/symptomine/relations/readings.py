@@ -67,7 +67,7 @@ def readings_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Read
             ]
             if findings:
                 yield Reading(annotation, sentence, diseases, findings)
-        for topic in topics:
+        for topic in () if sentence.is_context else topics:
             disease = topic.mentions[0].concept
             if disease.id in named or sentence is annotation.title:
                 continue
@@ -95,7 +95,9 @@ def _topics(annotation: Annotation, vocabulary: Vocabulary) -> list[Topic]:
         return []
     counts: Counter[str] = Counter()
     first: dict[str, Sentence] = {}
-    for sentence in annotation.sentences:
+    # The abstract says what a paper is about. Its body names many diseases in passing.
+    end = annotation.document.front_length
+    for sentence in (s for s in annotation.sentences if s.span.end <= end and not s.is_context):
         for mention in sentence.mentions:
             concept = mention.concept
             if concept.is_disease and not (concept.is_vague or mention.negation or mention.assumed):

@@ -1,0 +1,132 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symptomine.index.ingest import ingest
+from symptomine.index.reconciling import remove_documents
+from symptomine.index.rows import Clause, Scope, Search
+from symptomine.index.sqlite import SqliteIndex
+from symptomine.literature.document import Deletion, Document
+from symptomine.literature.editions import revision
+from symptomine.ranking.quotes import is_clear
+
+TEXTS = [
+    "",
+    "Asthma is characterized by wheezing and cough.",
+    "Patients with asthma had no fever. Cough is a symptom of asthma.",
+    "Mice with asthma had cough.",
+]
+
+
+def title(number):
+    return f"A long and particular title about study number {number}"
+
+
+def from_pubmed(number, edition):
+    revised = revision(f"202{edition}", "xml")
+    fields = {"year": 2000, "doi": f"10.1/{number}", "revised": revised}
+    return Document(f"PMID:{number}", title(number), TEXTS[edition], **fields)
+
+
+def exported(number, has_doi):
+    doi = f"10.1/{number}" * has_doi
+    id = f"DOI:{doi}" if has_doi else f"TEXT:{number}"
+    return Document(id, title(number).upper(), "Rash is a symptom of asthma.", year=2000, doi=doi)
+
+
+def full_text(number):
+    return Document(f"DOI:10.1/{number}", body="Dyspnea is a sign of asthma.", doi=f"10.1/{number}")
+
+
+def notice(number):
+    return Document(
+        f"PMID:{10 + number}", "Notice", retraction_link=True, retracts=(f"PMID:{number}",)
+    )
+
+
+def counts(index):
+    rows = sorted(index.associations(["MONDO:0004979"]))
+    totals = index.totals(["HP:0030828", "HP:0012735", "HP:0001945", "HP:0000988", "HP:0002094"])
+    return (
+        rows,
+        sorted(index.comentions(None)),
+        {finding: sums for finding, sums in totals.items() if any(sums)},
+        index.coverage(["MONDO:0004979"], Scope()),
+        sorted(index.search(Search((Clause(("asthma",)),), (), (), None, Scope(), 99, 0))[1]),
+        index.census(""),
+    )
+
+
+NUMBERS = st.integers(1, 2)
+CHANGES = st.one_of(
+    st.builds(from_pubmed, NUMBERS, st.integers(1, 3)),
+    st.builds(exported, NUMBERS, st.booleans()),
+    st.builds(full_text, NUMBERS),
+    st.builds(notice, NUMBERS),
+    NUMBERS.map(lambda n: Deletion(f"PMID:{n}")),
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(CHANGES, max_size=8), st.randoms())
+def test_any_order_leaves_the_counts_of_a_fresh_build(
+    vocabulary, tmp_path_factory, changes, random
+):
+    history = [*changes, from_pubmed(1, 1), from_pubmed(2, 1)]
+    random.shuffle(history)
+    lived, fresh = (SqliteIndex(tmp_path_factory.mktemp("index")) for _ in range(2))
+    cut = random.randint(0, len(history))
+    for run in (history[:cut], history[cut:]):
+        ingest(lived, vocabulary, run)
+    final = [notice(n) for n in (1, 2) if notice(n) in history]
+    for n in (n for n in (1, 2) if Deletion(f"PMID:{n}") not in history):
+        newest = max(edition for edition in (1, 2, 3) if from_pubmed(n, edition) in history)
+        body = full_text(n).body * (full_text(n) in history)
+        final.append(Document(f"PMID:{n}", title(n), TEXTS[newest], year=2000, body=body))
+    ingest(fresh, vocabulary, final)
+    assert counts(lived) == counts(fresh)
+
+
+@pytest.fixture
+def load(tmp_path, vocabulary):
+    def load(*changes):
+        return dict(ingest(load.index, vocabulary, changes).outcomes)
+
+    load.index = SqliteIndex(tmp_path)
+    return load
+
+
+def test_each_skip_has_its_reason(load):
+    assert load(from_pubmed(1, 2), from_pubmed(1, 1), exported(1, True)) == {
+        "added": 1,
+        "superseded": 2,
+    }
+    assert load(Deletion("PMID:1"), exported(1, True)) == {"removed": 1, "deleted": 1}
+
+
+def test_what_only_looks_like_one_paper_stays_two(load):
+    twin = Document("PMID:7", title(1), "A comment.", year=2000, doi="10.1/1")
+    other_doi = Document("DOI:10.1/x", title(1), "A poster.", year=2000, doi="10.1/x")
+    notes = [Document(f"TEXT:{n}", title(3), f"Case {n}.", year=2000) for n in (8, 9)]
+    assert load(from_pubmed(1, 1), twin, other_doi, *notes) == {"added": 5}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_users_own_copy_is_retracted_with_its_paper(load, step):
+    own = Document("mine", "Notes", TEXTS[1], doi="10.1/1")
+    load(*[own, from_pubmed(1, 1), notice(1)][::step])
+    assert load.index.document("mine").retracted
+
+
+def test_a_removed_paper_can_be_added_again(load):
+    load(from_pubmed(1, 1))
+    assert remove_documents(load.index, ["https://doi.org/10.1/1"]) == 1
+    assert counts(load.index)[:3] == ([], [], {})
+    assert load(from_pubmed(1, 1)) == {"added": 1}
+
+
+def test_a_full_texts_subject_is_carried_to_its_case_but_not_its_discussion(load):
+    body = "Case report\n\nHe presented with dyspnea.\n\nDiscussion\n\nHe presented with ptosis."
+    load(Document("a", "Pompe disease in an adult: a case report", "We saw a man.", body=body))
+    [row] = load.index.associations(["MONDO:0009290"])
+    assert (row.finding, row.stance, is_clear(row)) == ("HP:0002094", "supports", False)
