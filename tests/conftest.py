@@ -38,6 +38,7 @@ def home(tmp_path_factory):
         patch.setenv("SYMPTOMINE_CONFIG", str(folder / "settings.toml"))
         patch.setenv("SYMPTOMINE_CACHE", str(folder / "cache"))
         patch.setenv("SYMPTOMINE_INDEX", str(folder / "index"))
+        patch.delenv("NCBI_API_KEY", raising=False)
         yield folder
 
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
+from stand_ins import Services
 
 from symptomine.queries.catalogue import TOOLS
 from symptomine.settings import Settings
@@ -17,6 +18,7 @@ CALLS = {
     "search_evidence": {"query": "wheezing"},
     "annotate_text": {"text": "Asthma causes wheezing but no rash."},
     "lookup_concept": {"query": "PE"},
+    "add_literature": {"query": "gout"},
     "corpus_status": {},
 }
 
@@ -30,7 +32,9 @@ async def client(library):
 @pytest.mark.parametrize("era", ["legacy", "2026-07-28"])
 async def test_every_tool_answers_over_stdio_with_two_complete_halves(library, era):
     process = StdioServerParameters(
-        command=sys.executable, args=["-m", "symptomine_server", "serve"], env=dict(os.environ)
+        command=sys.executable,
+        args=["-m", "symptomine_server", "serve"],
+        env=os.environ | Services().environment(),
     )
     async with Client(process, mode=era) as client:
         assert [tool.name for tool in (await client.list_tools()).tools] == list(CALLS)
@@ -48,7 +52,8 @@ async def test_schemas_are_flat_and_annotations_are_honest(client):
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "anyOf", "null"))
         assert "$ref" not in json.dumps(tool.output_schema)
         assert all("type" in field for field in tool.input_schema["properties"].values())
-        assert (tool.annotations.read_only_hint, tool.annotations.open_world_hint) == (True, False)
+        hints = tool.annotations.read_only_hint, tool.annotations.open_world_hint
+        assert hints == ((False, True) if tool.name == "add_literature" else (True, False))
     assert set(CALLS) == set(TOOLS)
 
 

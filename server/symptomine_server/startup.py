@@ -2,12 +2,12 @@
 
 import logging
 import threading
-from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 
 import anyio
 
 from symptomine.library import Library, open_library
+from symptomine.progress import Progress
 from symptomine.settings import Settings
 
 _log = logging.getLogger("symptomine")
@@ -37,14 +37,12 @@ class Startup:
         _log.info(message)
         self._message = message
 
-    async def library(self, report: Callable[[float, None, str], Awaitable[None]]) -> Library:
+    async def library(self, progress: Progress) -> Library:
         """Wait for the set-up, passing on its progress. One that failed or is stale is redone."""
         if self._attempt.done() and (self._attempt.exception() or self._attempt.result().is_stale):
             self._attempt = self._begin()
-        attempt, steps, reported = self._attempt, 0, ""
+        attempt = self._attempt
         while not attempt.done():
-            if self._message != reported:
-                steps, reported = steps + 1, self._message
-                await report(steps, None, reported)
+            progress(self._message)
             await anyio.sleep(_POLL_SECONDS)
         return attempt.result()

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -27,6 +27,11 @@ class Settings(BaseSettings):
     index: Path = Field(default_factory=lambda: user_data_path("symptomine") / "index")
     cache: Path = Field(default_factory=lambda: user_cache_path("symptomine"))
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    eutils_url: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    europepmc_url: str = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    # NCBI's own tools read the key from a variable of this name.
+    ncbi_api_key: SecretStr = Field(SecretStr(""), validation_alias="ncbi_api_key")
+    email: str = ""
 
     @field_validator("index", "cache", mode="before")
     @classmethod

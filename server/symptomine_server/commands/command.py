@@ -8,8 +8,9 @@ from contextlib import contextmanager
 
 from symptomine.library import Library, open_library, storage_errors
 from symptomine.progress import Progress
+from symptomine.queries.intake import Intake
 from symptomine.settings import Settings
-from symptomine_server.terminal import plain, showing_progress
+from symptomine_server.terminal import plain, showing_progress, warn
 
 Options = argparse.Namespace
 # Returns the exit status.
@@ -34,6 +35,18 @@ def _interrupt_once(number: int, frame: object) -> None:
 
 def report(options: Options, result: object, words: str) -> None:
     print(json.dumps(result, indent=2) if options.json else plain(words).plain)
+
+
+def summary(intake: Intake) -> str:
+    names = ("added", "updated", "unchanged", "removed", "skipped", "broken")
+    return ", ".join(f"{getattr(intake, name):,} {name}" for name in names)
+
+
+def report_intake(options: Options, intake: Intake, more: str = "") -> int:
+    report(options, intake.as_json(), summary(intake) + more)
+    for note in intake.notes:
+        warn(note)
+    return 1 if intake.broken else 0
 
 
 def between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:

@@ -1,22 +1,28 @@
-"""`ingest` and `reindex`."""
+"""`ingest`, `remove` and `reindex`."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 from symptomine.annotation.scispacy_setup import DEFAULT_PIPELINE, HOSTED_LINKERS, ScispacySetup
 from symptomine.errors import SymptomineError
-from symptomine.index.ingest import IngestReport, ingest, reindex
-from symptomine.index.rows import Outcome
+from symptomine.index.ingest import ingest, reindex
+from symptomine.index.reconciling import remove_documents
 from symptomine.literature.files import list_files, read_records
+from symptomine.queries.intake import Intake
+from symptomine.queries.notes import count
 from symptomine.settings import Settings
-from symptomine_server.commands.command import Add, Options, report, working
+from symptomine_server.commands.command import Add, Options, report, report_intake, working
 from symptomine_server.terminal import warn
 
 
 def add_commands(add: Add) -> None:
-    parser = add("ingest", "Index JSON Lines or PubMed XML files, plain or gzipped", _ingest)
+    parser = add("ingest", "Index exports, articles and texts of any supported format", _ingest)
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="Files or folders.")
+
+    parser = add("remove", "Take papers out of the index", _remove)
+    parser.add_argument(
+        "ids", nargs="+", metavar="ID", help="PMIDs, DOIs or the ids that are cited."
+    )
 
     parser = add("reindex", "Analyse the stored text again, where it is out of date", _reindex)
     parser.add_argument(
@@ -36,7 +42,13 @@ def _ingest(settings: Settings, options: Options) -> int:
         raise SymptomineError("The folder holds no files.")
     with working(settings) as (library, progress):
         done = ingest(library.index, library.vocabulary, read_records(files), progress, warn)
-    return report_ingest(options, done)
+    intake = Intake.of(done)
+    if intake.without_abstract:
+        intake.notes.append(
+            f"{count(intake.without_abstract, 'record')} had no abstract, so only the titles are "
+            "indexed. `symptomine fetch --missing-abstracts` gets those that have a PMID."
+        )
+    return report_intake(options, intake)
 
 
 def _reindex(settings: Settings, options: Options) -> int:
@@ -46,7 +58,7 @@ def _reindex(settings: Settings, options: Options) -> int:
         if options.annotator:
             analysis = replace(analysis, scispacy=setup)
         done = reindex(library.index, library.vocabulary, analysis, progress)
-    return report_ingest(options, done)
+    return report_intake(options, Intake.of(done))
 
 
 def _scispacy(options: Options) -> ScispacySetup | None:
@@ -67,10 +79,8 @@ def _scispacy(options: Options) -> ScispacySetup | None:
     )
 
 
-def report_ingest(options: Options, done: IngestReport) -> int:
-    counts = {outcome: done.outcomes[outcome] for outcome in get_args(Outcome)}
-    counts["broken"] = done.broken
-    report(options, counts, ", ".join(f"{number:,} {name}" for name, number in counts.items()))
-    if counts["skipped"]:
-        warn("Skipped: records that PubMed has deleted, or that lack an abstract already stored.")
-    return 1 if done.broken else 0
+def _remove(settings: Settings, options: Options) -> int:
+    with working(settings) as (library, _):
+        removed = remove_documents(library.index, options.ids)
+    report(options, {"removed": removed}, f"{removed:,} removed")
+    return 0

@@ -7,13 +7,16 @@ from functools import partial
 from typing import Any
 
 from symptomine.errors import SymptomineError
+from symptomine.jobs import Job
 from symptomine.library import open_library
 from symptomine.queries.catalogue import TOOLS
+from symptomine.queries.find_symptoms import FindSymptoms
 from symptomine.settings import Settings
+from symptomine.vocabulary.resolution import resolve_disease
 from symptomine_server import tables
-from symptomine_server.commands.command import Add, Options
+from symptomine_server.commands.command import Add, Options, summary
 from symptomine_server.schemas import input_schema
-from symptomine_server.terminal import showing_progress
+from symptomine_server.terminal import showing_progress, warn
 
 # command: (tool, its positional arguments)
 _COMMANDS = {
@@ -26,13 +29,18 @@ _COMMANDS = {
 
 def add_commands(add: Add) -> None:
     for name, (tool, positional) in _COMMANDS.items():
-        _add_arguments(add(name, TOOLS[tool].title, partial(_show, tool)), tool, positional)
+        parser = add(name, TOOLS[tool].title, partial(_show, tool))
+        add_arguments(parser, tool, positional)
+        if name == "find":
+            parser.add_argument(
+                "--fetch", action="store_true", help="First get papers from PubMed."
+            )
     call = add("call", "Call any tool with JSON arguments, and print JSON", _call_with_json)
     call.add_argument("tool", choices=TOOLS, metavar="TOOL", help=", ".join(TOOLS))
     call.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="Or - for stdin.")
 
 
-def _add_arguments(parser: argparse.ArgumentParser, tool: str, positional: tuple[str, ...]) -> None:
+def add_arguments(parser: argparse.ArgumentParser, tool: str, positional: tuple[str, ...]) -> None:
     for name, field in input_schema(TOOLS[tool].arguments)["properties"].items():
         help = field.get("description", "").replace("%", "%%")
         flag = "--" + name.replace("_", "-")
@@ -44,19 +52,37 @@ def _add_arguments(parser: argparse.ArgumentParser, tool: str, positional: tuple
             parser.add_argument(name, nargs=count, help=help)
         elif field["type"] == "boolean":
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)
+        elif field["type"] == "array":
+            parser.add_argument(flag, nargs="+", action="extend", help=help)
         else:
             parser.add_argument(flag, choices=field.get("enum"), help=help)
 
 
-def _show(tool: str, settings: Settings, options: Options) -> int:
-    given = {
-        name: " ".join(value) if isinstance(value, list) else value
+def given_for(tool: str, options: Options) -> dict[str, Any]:
+    return {
+        name: " ".join(value) if name in ("query", "disease") and isinstance(value, list) else value
         for name, value in vars(options).items()
         if name in TOOLS[tool].arguments.model_fields
     }
+
+
+def _show(tool: str, settings: Settings, options: Options) -> int:
+    given = given_for(tool, options)
+    if getattr(options, "fetch", False):
+        _fetch_first(settings, TOOLS[tool].parse(given))
     result = _call(settings, tool, given)
     print(json.dumps(result.as_json(), indent=2)) if options.json else tables.show(result)
     return 0
+
+
+def _fetch_first(settings: Settings, asked: FindSymptoms) -> None:
+    with showing_progress() as progress:
+        # A misspelt name must not fetch whatever PubMed makes of it.
+        disease = resolve_disease(open_library(settings, progress).vocabulary, asked.disease)
+    years = {"from_year": asked.from_year, "to_year": asked.to_year}
+    added = _call(settings, "add_literature", {"query": disease.id, **years})
+    for line in (summary(added), *added.notes):
+        warn(line)
 
 
 def _call_with_json(settings: Settings, options: Options) -> int:
@@ -75,4 +101,4 @@ def _call(settings: Settings, name: str, given: dict[str, Any]) -> Any:
     tool = TOOLS[name]
     arguments = tool.parse(given)
     with showing_progress() as progress:
-        return tool.run(open_library(settings, progress), arguments)
+        return tool.run(open_library(settings, progress), arguments, Job(progress))

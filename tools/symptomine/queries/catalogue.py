@@ -3,6 +3,7 @@
 from typing import Any
 
 from symptomine.queries import (
+    add_literature,
     annotate_text,
     corpus_status,
     explain_association,
@@ -18,6 +19,7 @@ _TOOLS: list[Tool[Any, Any]] = [
     search_evidence.TOOL,
     annotate_text.TOOL,
     lookup_concept.TOOL,
+    add_literature.TOOL,
     corpus_status.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in _TOOLS}

@@ -39,7 +39,8 @@ def corpus_status(library: Library, arguments: CorpusStatus) -> Status:
     notes = []
     if not census.documents:
         notes.append(
-            "Only the built-in definitions are indexed. Add papers with `symptomine ingest PATH`."
+            "Only the built-in definitions are indexed. Add papers with add_literature "
+            "(`symptomine fetch`), or files with `symptomine ingest PATH`."
         )
     if census.outdated:
         notes.append(

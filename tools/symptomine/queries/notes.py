@@ -32,7 +32,7 @@ def notes_on(dossier: Dossier) -> list[str]:
         notes.append(
             f"Thin answer: {count(dossier.papers, 'paper')} in this index and these filters name "
             f"{dossier.disease.name}, so a missing symptom says nothing. "
-            "Add literature with `symptomine ingest PATH`."
+            "add_literature (`symptomine fetch`) gets more."
         )
     for reason, documents in sorted(dossier.left_out.items()):
         notes.append(_LEFT_OUT[reason].format(count(len(documents), "supporting paper")))

@@ -4,9 +4,9 @@ from pydantic import Field
 
 from symptomine.annotation.study import Study
 from symptomine.errors import SymptomineError
+from symptomine.index.reconciling import stored_id
 from symptomine.library import Library, storage_errors
 from symptomine.literature.document import Source, url_of
-from symptomine.literature.identifiers import document_id
 from symptomine.queries.tool import Result
 
 
@@ -22,13 +22,13 @@ class StoredDocument(Result):
     study: Study
     retracted: bool
     text: str = Field(
-        description="The title, a line break and the abstract. Offsets count in this."
+        description="The title, the abstract and any full text. Offsets count in this."
     )
 
 
 def stored_document(library: Library, id: str) -> StoredDocument:
     with storage_errors():
-        stored = library.index.document(document_id(id))
+        stored = library.index.document(stored_id(library.index, id) or id)
     if stored is None:
         raise SymptomineError(f"No document '{id[:200]}' is stored.")
     document = stored.document

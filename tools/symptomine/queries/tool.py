@@ -1,6 +1,7 @@
 """What every tool has. MCP, the command line and the reference docs all derive from this."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
@@ -15,6 +16,7 @@ from pydantic import (
 
 from symptomine.errors import SymptomineError, describe_invalid
 from symptomine.index.rows import Scope
+from symptomine.jobs import Job
 from symptomine.library import Library, storage_errors
 from symptomine.literature.document import Source
 
@@ -47,20 +49,23 @@ class Arguments(BaseModel):
         }
 
 
-class Filters(Arguments):
-    source: Literal["literature", "reference", "web", "all"] | None = Field(
-        None, description="Default: literature (papers) and reference (built-in definitions)."
-    )
+class Years(Arguments):
     from_year: Year | None = None
     to_year: Year | None = None
-    include_subtypes: bool = Field(True, description="Also count papers on the disease's subtypes.")
-    include_preclinical: bool = Field(False, description="Also count animal and cell studies.")
 
     @model_validator(mode="after")
     def _years_are_in_order(self) -> Self:
         if self.from_year and self.to_year and self.from_year > self.to_year:
             raise ValueError("from_year is after to_year")
         return self
+
+
+class Filters(Years):
+    source: Literal["literature", "reference", "web", "all"] | None = Field(
+        None, description="Default: literature (papers) and reference (built-in definitions)."
+    )
+    include_subtypes: bool = Field(True, description="Also count papers on the disease's subtypes.")
+    include_preclinical: bool = Field(False, description="Also count animal and cell studies.")
 
     @property
     def scope(self) -> Scope:
@@ -84,11 +89,13 @@ R = TypeVar("R", bound=Result)
 
 @dataclass(frozen=True)
 class Tool(Generic[A, R]):
-    function: Callable[[Library, A], R]
+    function: Callable[..., R]
     arguments: type[A]
     result: type[R]
     title: str
     description: str
+    writes: bool = False
+    uses_network: bool = False
 
     @property
     def name(self) -> str:
@@ -101,6 +108,16 @@ class Tool(Generic[A, R]):
             known = self.arguments.model_fields
             raise SymptomineError(describe_invalid(error, known, "argument")) from error
 
-    def run(self, library: Library, arguments: A) -> R:
-        with storage_errors(), library.index.snapshot():
-            return self.function(library, arguments)
+    def run(self, library: Library, arguments: A, job: Job | None = None) -> R:
+        with storage_errors(), nullcontext() if self.writes else library.index.snapshot():
+            return self._call(library, arguments, job or Job())
+
+    def _call(self, library: Library, arguments: A, job: Job) -> R:
+        return self.function(library, arguments)
+
+
+class LongTool(Tool[A, R]):
+    """Its function also takes the job, to report progress and to stop in time."""
+
+    def _call(self, library: Library, arguments: A, job: Job) -> R:
+        return self.function(library, arguments, job)

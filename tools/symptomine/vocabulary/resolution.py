@@ -38,6 +38,10 @@ def candidates(vocabulary: Vocabulary, query: str) -> list[Concept]:
     return [concept for concept, _ in senses] or _reordered(vocabulary, query)
 
 
+def is_id(query: str) -> bool:
+    return _as_id(query.strip()) is not None
+
+
 def _as_id(query: str) -> str | None:
     if found := _CURIE.fullmatch(query):
         prefix, local = found[1].upper(), found[2].upper()

@@ -1,0 +1,106 @@
+"""`fetch` and `sync`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from symptomine.acquisition.fetching import Request, fetch
+from symptomine.acquisition.syncing import sync
+from symptomine.errors import SymptomineError
+from symptomine.jobs import Job
+from symptomine.library import Library
+from symptomine.literature.identifiers import pmids_in
+from symptomine.literature.services.baseline import NLM, LocalMirror, RemoteMirror
+from symptomine.queries import add_literature
+from symptomine.queries.intake import Intake
+from symptomine.settings import Settings
+from symptomine_server.commands.command import Add, Options, between, report_intake, working
+from symptomine_server.commands.tools import add_arguments, given_for
+from symptomine_server.terminal import warn
+
+
+class Synced(Intake):
+    files: int
+    files_left: int
+
+
+def add_commands(add: Add) -> None:
+    parser = add("fetch", "Fetch papers from PubMed or Europe PMC", _fetch)
+    add_arguments(parser, "add_literature", ("query",))
+    stored = parser.add_mutually_exclusive_group()
+    stored.add_argument(
+        "--missing-abstracts", action="store_true", help="Get them for the stored titles."
+    )
+    stored.add_argument(
+        "--refresh",
+        action="store_true",
+        help="Check the stored papers for changes and retractions.",
+    )
+
+    parser = add("sync", "Apply PubMed's baseline and daily update files", _sync)
+    parser.add_argument("mirror", nargs="?", default=NLM, help="A folder or a URL. Default: NLM.")
+    parser.add_argument("--updates-only", action="store_true", help="Leave out the baseline.")
+    parser.add_argument("--max-files", type=between(int, 1, 10_000), help="Stop after this many.")
+
+
+def _fetch(settings: Settings, options: Options) -> int:
+    tool, given = add_literature.TOOL, given_for("add_literature", options)
+    pmids = _pmids(given.pop("pmids") or [])
+    of_stored = options.missing_abstracts or options.refresh
+    if of_stored and (pmids or given["query"]):
+        raise SymptomineError("--missing-abstracts and --refresh take no query and no --pmids.")
+    # A list from a file or from the index may be longer than a tool call's, so one stands for it.
+    arguments = tool.parse(given | {"pmids": ["1"] if of_stored else pmids[:1]})
+    with working(settings) as (library, progress):
+        if arguments.query or not (pmids or of_stored):
+            added = tool.run(library, arguments, Job(progress))
+        else:
+            pmids = pmids or _stored_pmids(library, options.missing_abstracts)
+            request = Request(
+                pmids=pmids,
+                service=arguments.service,
+                max_papers=arguments.max_papers or len(pmids),
+                full_text=arguments.full_text,
+                refresh=options.refresh,
+            )
+            added = add_literature.added_from(fetch(library, request, Job(progress)))
+    more = f"; {added.available:,} match, {added.already_stored:,} were stored already"
+    more += f"; {added.full_texts:,} full texts" * arguments.full_text
+    return report_intake(options, added, more) or int(added.stopped_early)
+
+
+def _pmids(given: list[str]) -> list[str]:
+    """Each is a PMID, or a file of them."""
+    try:
+        return pmids_in(
+            " ".join(
+                Path(item).read_text("utf-8-sig") if Path(item[:250]).is_file() else item
+                for item in given
+            )
+        )
+    except UnicodeError as error:
+        raise SymptomineError("--pmids: the file is not UTF-8 text; save it as UTF-8.") from error
+    except ValueError as error:
+        raise SymptomineError(f"--pmids takes PMIDs or files of them, and {error}.") from error
+
+
+def _stored_pmids(library: Library, only_titles: bool) -> list[str]:
+    return [
+        document.id
+        for document in library.index.documents()
+        if document.id.startswith("PMID:") and not (only_titles and document.abstract)
+    ]
+
+
+def _sync(settings: Settings, options: Options) -> int:
+    with working(settings) as (library, progress), ExitStack() as stack:
+        mirror: LocalMirror | RemoteMirror
+        if "://" in options.mirror:
+            mirror = stack.enter_context(
+                RemoteMirror(options.mirror, settings.cache, Job(progress))
+            )
+        else:
+            mirror = LocalMirror(Path(options.mirror))
+        done = sync(library, mirror, progress, warn, options.updates_only, options.max_files)
+    synced = Synced(**Intake.of(done).model_dump(), files=done.files, files_left=done.files_left)
+    synced.notes += done.notes
+    return report_intake(options, synced, f"; {done.files:,} files, {done.files_left:,} left")

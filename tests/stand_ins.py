@@ -1,0 +1,175 @@
+"""A local HTTP server that stands in for E-utilities, Europe PMC and NLM's file server."""
+
+import json
+import re
+import threading
+import time
+from collections import deque
+from datetime import date
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+from xml.sax.saxutils import escape
+
+_TOKEN = re.compile(r'[()]|PUB_YEAR:\[.*?\]|(?:\w+:)?(?:"[^"]*"|[^\s()\[]+)(?:\[\w+\])?')
+_FIELDS = {"ti": "title", "TITLE": "title", "ABSTRACT": "abstract", "pt": "publication_types",
+           "mh": "mesh", "EXT_ID": "pmid"}  # fmt: skip
+
+
+def article_xml(paper):
+    revised = "<DateRevised><Year>{}</Year><Month>1</Month><Day>1</Day></DateRevised>"
+    types = "".join(
+        f"<PublicationType>{escape(kind)}</PublicationType>"
+        for kind in paper.get("publication_types") or ()
+    )
+    headings = "".join(
+        f"<MeshHeading><DescriptorName>{escape(name)}</DescriptorName></MeshHeading>"
+        for name in paper.get("mesh") or ()
+    )
+    return f"""<PubmedArticle><MedlineCitation><PMID Version="1">{paper["pmid"]}</PMID>
+        {revised.format(paper.get("revised", 2025))}<Article><Journal><JournalIssue><PubDate>
+        <Year>{paper.get("year") or ""}</Year></PubDate></JournalIssue></Journal>
+        <ArticleTitle>{escape(paper["title"])}</ArticleTitle>
+        <Abstract><AbstractText>{escape(paper["abstract"])}</AbstractText></Abstract>
+        <PublicationTypeList>{types}</PublicationTypeList></Article>
+        <MeshHeadingList>{headings}</MeshHeadingList></MedlineCitation><PubmedData><ArticleIdList>
+        <ArticleId IdType="pmc">{paper.get("pmcid", "")}</ArticleId></ArticleIdList></PubmedData>
+        </PubmedArticle>"""
+
+
+def pubmed_xml(papers, deleted=()):
+    deletions = "".join(f"<DeleteCitation><PMID>{n}</PMID></DeleteCitation>" for n in deleted)
+    return f"<PubmedArticleSet>{''.join(map(article_xml, papers))}{deletions}</PubmedArticleSet>"
+
+
+def _matching(tokens, papers):
+    """Positions of the papers that match. As in PubMed, operators apply from left to right."""
+    found, operator = set(range(len(papers))), "AND"
+    while tokens and (token := tokens.popleft()) != ")":
+        if token in ("AND", "OR", "NOT"):
+            operator = token
+            continue
+        if token == "(":
+            other = _matching(tokens, papers)
+        else:
+            among = range(len(papers)) if operator == "OR" else found
+            test = _test_of(token)
+            other = {n for n in among if test(papers[n])}
+        found = {"AND": found & other, "OR": found | other, "NOT": found - other}[operator]
+        operator = "AND"
+    return found
+
+
+def _test_of(token):
+    if token.startswith("PUB_YEAR"):
+        first, last = map(int, re.findall(r"\d+", token))
+        return lambda paper: first <= (paper.get("year") or 0) <= last
+    if token in ("hasabstract", "SRC:MED", "SRC:PPR"):
+        return lambda paper: token != "SRC:PPR"
+    before, phrase, after = re.fullmatch(r'(?:(\w+):)?"?(.*?)"?(?:\[(\w+)\])?', token).groups()
+    fields = [_FIELDS[before or after]] if (before or after) in _FIELDS else ["title", "abstract"]
+    if fields == ["pmid"]:
+        return lambda paper: str(paper["pmid"]) == phrase
+    return lambda paper: any(phrase.lower() in str(paper.get(f)).lower() for f in fields)
+
+
+def _published(paper):
+    return date(paper.get("year") or 1800, 1 + int(paper["pmid"]) % 12, 1)
+
+
+class Services(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self, papers=()):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.papers, self.cap, self.delay = list(papers), 9999, 0
+        self.files = {}
+        # (part of a path, status, body, headers): each is the reply to one such request.
+        self.faults = []
+        self.requests, self.over_the_rate, self._times = [], 0, deque(maxlen=10)
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        """Clients here hang up on purpose."""
+
+    def settings(self):
+        return {"eutils_url": f"{self.url}/eutils", "europepmc_url": f"{self.url}/epmc"}
+
+    def environment(self):
+        return {f"SYMPTOMINE_{name.upper()}": url for name, url in self.settings().items()}
+
+    def fetched(self):
+        return [
+            n for path, form in self.requests if "efetch" in path for n in form["id"].split(",")
+        ]
+
+    def reply(self, path, form):
+        self.requests.append((path, form))
+        if path.startswith("/eutils"):
+            limit = 10 if "api_key" in form else 3
+            self._times.append(time.monotonic())
+            self.over_the_rate += sum(t > time.monotonic() - 0.9 for t in self._times) > limit
+        for fault in self.faults:
+            if fault[0] in path:
+                self.faults.remove(fault)
+                return fault[1:]
+        if "esearch" in path:
+            return 200, self._esearch(form), {}
+        if "efetch" in path:
+            time.sleep(self.delay)
+            ids = set(form["id"].split(","))
+            return 200, pubmed_xml(p for p in self.papers if str(p["pmid"]) in ids), {}
+        if path == "/epmc/search":
+            return 200, self._europepmc(form), {}
+        if path.endswith("/"):
+            return 200, " ".join(f'<a href="{f}">' for f in self.files if f.startswith(path)), {}
+        return (200, self.files[path], {}) if path in self.files else (404, "", {})
+
+    def _search(self, query):
+        found = _matching(deque(_TOKEN.findall(query)), self.papers)
+        return [self.papers[n] for n in sorted(found)]
+
+    def _esearch(self, form):
+        papers = self._search(form["term"])
+        if "mindate" in form:
+            first, last = (date(*map(int, form[end].split("/"))) for end in ("mindate", "maxdate"))
+            papers = [paper for paper in papers if first <= _published(paper) <= last]
+        ids = "".join(f"<Id>{p['pmid']}</Id>" for p in papers[: min(self.cap, int(form["retmax"]))])
+        return f"<eSearchResult><Count>{len(papers)}</Count><IdList>{ids}</IdList></eSearchResult>"
+
+    def _europepmc(self, form):
+        papers = self._search(form["query"])
+        start = int(form["cursorMark"].strip("*+/=") or 0)
+        page = papers[start:][: min(self.cap, int(form["pageSize"]))]
+        results = [
+            {"source": "MED", "id": p["pmid"], "pmid": str(p["pmid"]), "title": p["title"],
+             "abstractText": p["abstract"], "pubYear": str(p.get("year")), "pmcid": p.get("pmcid")}
+            for p in page
+        ]  # fmt: skip
+        following = f"+/{start + len(page)}=" if page else form["cursorMark"]
+        return json.dumps(
+            {
+                "hitCount": len(papers),
+                "nextCursorMark": following,
+                "resultList": {"result": results},
+            }
+        )
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        address = urlsplit(self.path)
+        posted = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        form = dict(parse_qsl(address.query or posted))
+        status, body, headers = self.server.reply(address.path, form)
+        content = body if isinstance(body, bytes) else body.encode()
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(content)} | headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,1 @@
+"""Bring papers from the services into an index."""

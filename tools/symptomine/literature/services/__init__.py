@@ -1,0 +1,1 @@
+"""One client for each service. Nothing else in the package touches the network for papers."""

@@ -1,0 +1,133 @@
+"""Fetch papers into the index."""
+
+import re
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from symptomine.acquisition.fetching import FetchReport, Request, Service, fetch
+from symptomine.jobs import Job
+from symptomine.library import Library
+from symptomine.literature.identifiers import pmids_in
+from symptomine.literature.services.topics import Topic
+from symptomine.queries.citations import Named
+from symptomine.queries.intake import Intake
+from symptomine.queries.notes import count
+from symptomine.queries.tool import LongTool, Years
+from symptomine.vocabulary.resolution import candidates, is_id, resolve_disease
+
+_MAX_PMIDS = 10_000
+
+
+class AddLiterature(Years):
+    query: str | None = Field(
+        None, max_length=4000, description="A disease's name or id, or a PubMed search."
+    )
+    pmids: list[str] | None = Field(None, max_length=_MAX_PMIDS, description="Instead of a query.")
+    max_papers: int | None = Field(
+        None, ge=1, le=10_000_000, description="New papers to get. Default: 500, or all the pmids."
+    )
+    service: Service = "pubmed"
+    full_text: bool = Field(False, description="Also open-access full text: richer, but slower.")
+
+    @field_validator("pmids", mode="before")
+    @classmethod
+    def _as_pmids(cls, given: Any) -> Any:
+        if isinstance(given, str | int | list):
+            return (
+                pmids_in(" ".join(map(str, given)) if isinstance(given, list) else str(given))
+                or None
+            )
+        return given
+
+    @model_validator(mode="after")
+    def _names_papers_once(self) -> Self:
+        if (
+            self.query
+            and not self.pmids
+            and re.fullmatch(r"(?i)(?:pmid:?|\d{4,9}|[\s,;])+", self.query)
+        ):
+            self.pmids, self.query = pmids_in(self.query), None
+        if bool(self.query) == bool(self.pmids):
+            raise ValueError(
+                "Give a query or pmids, not both" if self.query else "Give a query or pmids"
+            )
+        if self.pmids and (self.from_year or self.to_year):
+            raise ValueError("Years go with a query, not with pmids")
+        return self
+
+
+class Added(Intake):
+    disease: Named | None = Field(None, description="Set if the query was taken as a disease.")
+    search: str | None = Field(None, description="The broadest search that was sent.")
+    available: int = Field(description="Papers that match.")
+    already_stored: int
+    remaining: int = Field(description="At most this many matches are still to get.")
+    full_texts: int = 0
+    stopped_early: bool = Field(False, description="By the time limit or a fault: see the notes.")
+
+
+def add_literature(library: Library, arguments: AddLiterature, job: Job) -> Added:
+    vocabulary, query, disease = library.vocabulary, arguments.query, None
+    if query and len(query) <= 300 and not re.search(r'[\["]| (?:AND|OR|NOT) ', query):
+        names_a_disease = any(concept.is_disease for concept in candidates(vocabulary, query))
+        disease = resolve_disease(vocabulary, query) if names_a_disease or is_id(query) else None
+    pmids = arguments.pmids or ()
+    request = Request(
+        Topic.of(vocabulary, disease) if disease else query,
+        pmids,
+        arguments.service,
+        arguments.max_papers or len(pmids) or 500,
+        arguments.from_year,
+        arguments.to_year,
+        arguments.full_text,
+    )
+    added = added_from(fetch(library, request, job))
+    if disease:
+        added.disease = Named.disease(disease)
+    elif query:
+        added.notes.append("The query names no known disease, so it was sent as it stands.")
+    return added
+
+
+def added_from(report: FetchReport) -> Added:
+    intake, notes = Intake.of(report), []
+    if report.stopped:
+        notes.append(f"{report.stopped} What was fetched is stored.")
+    if report.remaining > report.unreachable:
+        notes.append(f"{count(report.remaining, 'paper')} left: the same call again gets the next.")
+    if report.unreachable:
+        notes.append(
+            f"PubMed lists at most 9,999 matches of one day, so {report.unreachable:,} cannot be "
+            "reached. Narrow the search, or use `symptomine sync`."
+        )
+    if not report.available:
+        notes.append("Nothing matches.")
+    if report.ignored:
+        notes.append(
+            f"PubMed does not know, and searched without: {', '.join(report.ignored[:5])}."
+        )
+    if absent := report.not_found:
+        notes.append(f"The service has no record of {len(absent):,}: {', '.join(absent[:10])}.")
+    notes += [str(problem) for problem in report.problems[:5]]
+    return Added(
+        **intake.model_dump() | {"notes": notes + intake.notes},
+        search=report.search,
+        available=report.available,
+        already_stored=len(report.stored),
+        remaining=report.remaining,
+        full_texts=report.full_texts,
+        stopped_early=report.stopped is not None,
+    )
+
+
+TOOL = LongTool(
+    add_literature,
+    AddLiterature,
+    Added,
+    "Fetch papers",
+    "Use when an answer is thin. Searches PubMed or Europe PMC and stores the papers, those that "
+    "describe symptoms first. Returns within 45 s; call it again for more, then ask again.",
+    writes=True,
+    uses_network=True,
+)
