@@ -74,9 +74,10 @@ class ScispacyLinker:
         if vocabulary.is_everyday(entity.text):
             return None
         for id in (id for id, score in candidates if score >= candidates[0][1] - 1e-6):
-            name = self._linker.kb.cui_to_entity[id].canonical_name
-            if concepts := vocabulary.by_id(as_curie(id)) or vocabulary.by_name(name):
-                return concepts[0]
+            named = vocabulary.by_name(self._linker.kb.cui_to_entity[id].canonical_name)
+            # HPO gives some CUIs to two terms, and then the name decides.
+            if concepts := vocabulary.by_id(as_curie(id)) or named:
+                return max(concepts, key=named.__contains__)
         return None
 
 

@@ -74,10 +74,11 @@ def _best(claims: set[tuple[int, str]]) -> list[str]:
 
 
 def _same(tables: Tables, term: Term, *evidence: set[tuple[int, str]]) -> Concept | None:
-    """The concept that the first telling kind of evidence points to."""
+    """The concept that the first telling kind of evidence points to. The last, names, breaks ties."""
     is_clinical = term.role not in ("anatomy", "drug")
+    named = _best(evidence[-1])
     for claims in evidence:
-        for owner in _best(claims):
+        for owner in sorted(_best(claims), key=lambda id: id not in named):
             if tables.concepts[owner].is_clinical == is_clinical:
                 return tables.concepts[owner]
     return None
