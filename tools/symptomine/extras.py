@@ -7,6 +7,8 @@ from symptomine.errors import SymptomineError
 _MODULES = {
     "neural": ("torch", "transformers", "sentence_transformers"),
     "scispacy": ("spacy", "scispacy"),
+    "conditions": ("gensim",),
+    "zh": ("jieba",),
 }
 
 

@@ -32,6 +32,7 @@ class Settings(BaseSettings):
     # NCBI's own tools read the key from a variable of this name.
     ncbi_api_key: SecretStr = Field(SecretStr(""), validation_alias="ncbi_api_key")
     email: str = ""
+    searxng_url: str = ""
 
     @field_validator("index", "cache", mode="before")
     @classmethod

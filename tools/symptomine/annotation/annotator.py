@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from symptomine.annotation import coordination
 from symptomine.annotation.abbreviations import find_abbreviations
 from symptomine.annotation.assertion import mark_assertions
+from symptomine.annotation.chinese import ChineseAnnotator, is_chinese
 from symptomine.annotation.matcher import Matcher
 from symptomine.annotation.mention import Mention, Sentence, Span
 from symptomine.annotation.senses import has_clinical_sense
@@ -26,6 +28,7 @@ class Annotation:
     tokens: Tokens
     sentences: list[Sentence]
     study: Study
+    is_chinese: bool = False
 
     @property
     def title(self) -> Sentence | None:
@@ -42,7 +45,14 @@ class Annotator:
         self._find_mentions = linker or self.mentions
         self._matcher = Matcher(vocabulary)
 
+    @cached_property
+    def _chinese(self) -> ChineseAnnotator:
+        return ChineseAnnotator(self.vocabulary)
+
     def annotate(self, document: Document) -> Annotation:
+        if is_chinese(document.text):
+            tokens, sentences = self._chinese.annotate(document.text, len(document.title))
+            return Annotation(document, tokens, sentences, "other", is_chinese=True)
         tokens = Tokens(document.text)
         title_tokens = bisect_left(tokens.starts, len(document.title))
         study = study_of(document, tokens, title_tokens)

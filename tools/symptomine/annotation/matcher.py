@@ -103,6 +103,10 @@ class Matcher:
         in_order = next((p for p in phrases if p.spelling == spelling), None) or next(
             (p for p in phrases if p.roots == roots), None
         )
+        # A catalogue's "Tremor, postural" is not in "tremor, postural instability".
+        following = tokens.spelling(positions[-1] + 1)
+        if " , " in spelling and following.isalpha() and following not in _AFTER_PHRASE:
+            return None
         if in_order and fillers <= in_order.fillers | _LEVELS:
             return in_order
         phrase = in_order or phrases[0]

@@ -54,7 +54,7 @@ def _laboratory_words(words: Sequence[str]) -> int:
 
 
 def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
-    if document.source == "reference":
+    if document.is_built_in:
         return "definition"
     types = " ".join(document.publication_types).lower()
     # A paper's body also discusses other studies, so its abstract decides.

@@ -1,5 +1,6 @@
 """A text as parallel lists of tokens, which is several times faster than an object for each."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from symptomine.vocabulary.spelling import TOKEN, word_of
@@ -20,6 +21,16 @@ class Tokens:
         self.codes: tuple[int, ...]
         columns = tuple(zip(*map(word_of, self.raw), strict=True))
         self.spellings, self.roots, self.codes = columns or ((), (), ())
+
+    @classmethod
+    def at(cls, text: str, spans: Sequence[tuple[int, int]]) -> "Tokens":
+        """For a language whose words another program finds."""
+        tokens = cls("")
+        tokens.text, tokens.raw = text, [text[start:end] for start, end in spans]
+        tokens.starts, tokens.ends = [span[0] for span in spans], [span[1] for span in spans]
+        columns = tuple(zip(*map(word_of, tokens.raw), strict=True))
+        tokens.spellings, tokens.roots, tokens.codes = columns or ((), (), ())
+        return tokens
 
     def __len__(self) -> int:
         return len(self.raw)

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import get_args
 
 from symptomine.annotation.annotator import Annotation, Annotator
 from symptomine.annotation.mention import Mention
 from symptomine.annotation.scispacy_setup import ScispacySetup
 from symptomine.index.analysis import Analysis
-from symptomine.index.rows import Association, Comention, Entry
+from symptomine.index.associations import association_of, merit
+from symptomine.index.details import details_of
+from symptomine.index.rows import Comention, Entry
 from symptomine.literature.document import Document
-from symptomine.relations.cues import cue_of
+from symptomine.relations.chinese import judge_chinese
+from symptomine.relations.frequencies import with_frequency
 from symptomine.relations.readings import Reading, readings_of
 from symptomine.relations.stance import StanceModel
-from symptomine.relations.statement import Stance, Statement
+from symptomine.relations.statement import Statement
 from symptomine.vocabulary.lexicon import Vocabulary
-
-_PRECEDENCE = {stance: -place for place, stance in enumerate(get_args(Stance))}
 
 
 class Analyser:
@@ -34,7 +34,10 @@ class Analyser:
             r for annotation in annotations for r in readings_of(annotation, self._vocabulary)
         ]
         statements = defaultdict(list)
-        for statement in self._model.judge(list(filter(wanted, readings))):
+        readings = list(filter(wanted, readings))
+        judged = self._model.judge([r for r in readings if not r.annotation.is_chinese])
+        judged += [s for r in readings if r.annotation.is_chinese for s in judge_chinese(r)]
+        for statement in map(with_frequency, judged):
             # A topic says nothing of a finding in another sentence unless the model sees a link.
             if statement.stance != "unrelated" or not statement.reading.is_carried:
                 statements[id(statement.reading.annotation)].append(statement)
@@ -71,7 +74,11 @@ def _entry(
         sentences=[(s.span.start, s.span.end) for s in annotation.sentences],
         preclinical={s.number for s in annotation.sentences if s.preclinical},
         mentions=_mentions(annotation),
-        associations=[_association(annotation, *pair, said) for pair, said in by_pair.items()],
+        associations=[
+            association_of(said[0] if len(said) == 1 else max(said, key=merit))
+            for said in by_pair.values()
+        ],
+        details=details_of((s for said in by_pair.values() for s in said), vocabulary),
         comentions=[
             comention
             for (disease, finding), said in by_pair.items()
@@ -111,37 +118,3 @@ def _mentions(annotation: Annotation) -> list[tuple[str, int]]:
     if annotation.study == "definition":
         named += [(annotation.document.id, sentence.number) for sentence in annotation.sentences]
     return list(dict.fromkeys(named))
-
-
-def _merit(statement: Statement) -> tuple[bool, int, float]:
-    reading = statement.reading
-    sureness = statement.probability if statement.stance == "unrelated" else statement.confidence
-    # A sentence that stands by itself is the better quote, unless it is much less sure.
-    in_body = reading.sentence.span.start >= reading.annotation.document.front_length
-    clarity = sureness - (0.1 + 0.2 * in_body) * reading.is_carried
-    return not reading.sentence.preclinical, _PRECEDENCE[statement.stance], clarity
-
-
-def _association(
-    annotation: Annotation, disease: str, finding: str, statements: list[Statement]
-) -> Association:
-    best = statements[0] if len(statements) == 1 else max(statements, key=_merit)
-    document, sentence = annotation.document, best.reading.sentence
-    return Association(
-        disease,
-        finding,
-        document.id,
-        best.stance,
-        round(best.probability, 3),
-        round(best.confidence, 3),
-        document.year,
-        document.source,
-        annotation.study,
-        "preclinical" if sentence.preclinical else "human",
-        sentence.number,
-        sentence.span.end - sentence.span.start,
-        *best.finding.span(annotation.tokens),
-        best.reading.named_in.number,
-        *(cue_of(best) or (None, None)),
-        sentence.span.start >= document.front_length,
-    )

@@ -95,6 +95,7 @@ def ingest(
         report.without_abstract += sum(
             outcome == "added"
             and isinstance(change, Document)
+            and change.source == "literature"
             and not (change.abstract or change.body)
             for change, outcome in zip(changes, outcomes, strict=True)
         )
@@ -130,7 +131,7 @@ def reindex(
         progress(f"Loading {analysis.scispacy}")
         analyser_for(analysis)  # one that cannot be loaded must leave the index as it is
     analysis.choose_for(index)
-    papers = (document for document in index.documents() if document.source != "reference")
+    papers = (document for document in index.documents() if not document.is_built_in)
     return ingest(index, vocabulary, papers, progress, only_if_stored=True)
 
 

@@ -9,6 +9,7 @@ from symptomine.index.rows import (
     Census,
     Comention,
     Coverage,
+    Detail,
     Entry,
     Held,
     Mark,
@@ -81,6 +82,11 @@ class Index(Protocol):
 
     def associations(self, diseases: Collection[str]) -> list[Association]:
         """Every row for these diseases, whether or not it counts by default."""
+
+    def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
+        """Their conditions, or their frequencies, in the papers that are not retracted."""
+
+    def documents_naming(self, concepts: Collection[str], scope: Scope) -> set[str]: ...
 
     def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]: ...
 

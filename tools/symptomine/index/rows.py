@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from symptomine.annotation.qualifiers import QualifierType
 from symptomine.annotation.study import Study
 from symptomine.literature.document import Document, Source
 from symptomine.relations.statement import Stance
@@ -49,6 +50,20 @@ class Association(NamedTuple):
     @property
     def is_carried(self) -> bool:
         return self.named_in != self.sentence
+
+
+class Detail(NamedTuple):
+    """A condition or a frequency that one sentence gives a pair."""
+
+    quote: Association
+    type: QualifierType | Literal["frequency"]
+    start: int
+    end: int
+    label: str
+    term: str | None
+    percent: float | None = None
+    n: int | None = None
+    total: int | None = None
 
 
 class Comention(NamedTuple):
@@ -99,6 +114,7 @@ class Entry:
     # (concept id, sentence number)
     mentions: list[tuple[str, int]]
     associations: list[Association]
+    details: list[Detail]
     comentions: list[Comention]
 
 
@@ -147,7 +163,7 @@ class Totals(NamedTuple):
 
     @classmethod
     def of(cls, row: Association) -> "Totals":
-        if row.standing != "human":
+        if row.standing != "human" or row.source == "web":
             return cls()
         if row.source == "reference":
             return cls(defined=row.stance == "supports")

@@ -66,6 +66,17 @@ CREATE TABLE associations (
 ) WITHOUT ROWID;
 CREATE INDEX associations_by_key ON associations (key);
 
+-- A document's conditions, or its frequencies, for one disease, as JSON.
+CREATE TABLE details (
+    disease TEXT,
+    is_frequency INTEGER,
+    key INTEGER,
+    is_retracted INTEGER NOT NULL,
+    rows TEXT NOT NULL,
+    PRIMARY KEY (disease, is_frequency, key)
+) WITHOUT ROWID;
+CREATE INDEX details_by_key ON details (key);
+
 CREATE TABLE comentions (
     disease TEXT,
     finding TEXT,

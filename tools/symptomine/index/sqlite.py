@@ -1,5 +1,6 @@
 """The embedded index: one SQLite file in WAL mode, so one process writes while others read."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -16,6 +17,7 @@ from symptomine.index.rows import (
     Census,
     Comention,
     Coverage,
+    Detail,
     Held,
     Mark,
     Passage,
@@ -166,6 +168,21 @@ class SqliteIndex:
     def associations(self, diseases: Collection[str]) -> list[Association]:
         query = f"SELECT {ASSOCIATION_COLUMNS} FROM associations a WHERE disease {ANY_OF}"
         return list(map(Association._make, self._db.execute(query, (as_list(diseases),))))
+
+    def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
+        query = f"""SELECT rows FROM details
+                    WHERE disease {ANY_OF} AND is_frequency = ? AND NOT is_retracted"""
+        return [
+            Detail(Association(*quote), *rest)
+            for (rows,) in self._db.execute(query, (as_list(diseases), frequencies))
+            for quote, *rest in json.loads(rows)
+        ]
+
+    def documents_naming(self, concepts: Collection[str], scope: Scope) -> set[str]:
+        query = f"""SELECT id FROM documents WHERE key IN (
+                        SELECT passage >> {SENTENCE_BITS} FROM mentions m
+                        WHERE concept {ANY_OF} AND {within(scope, "m")})"""
+        return {id for (id,) in self._db.execute(query, (as_list(concepts),))}
 
     def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]:
         query = f"""SELECT concept, {_PAPERS} FROM mentions m

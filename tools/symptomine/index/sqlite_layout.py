@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from symptomine.index.rows import Association, Scope, Stored
 from symptomine.literature.document import CONTENT, Document
+from symptomine.vocabulary.spelling import HAN
 
 # A text of the greatest allowed length has fewer sentences than this many bits can count.
 SENTENCE_BITS = 20
@@ -17,6 +18,11 @@ ANY_OF = "IN (SELECT value FROM json_each(?))"
 
 def as_list(values: Collection[object]) -> str:
     return json.dumps(list(values))
+
+
+def searchable(text: str) -> str:
+    """Each Chinese character is a word, so a phrase finds them however a segmenter would cut."""
+    return text if text.isascii() else HAN.sub(r" \g<0> ", text)
 
 
 def within(scope: Scope, table: str) -> str:

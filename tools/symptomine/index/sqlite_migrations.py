@@ -1,8 +1,9 @@
 """Bring an embedded index from one format to the next. The caller holds the transaction."""
 
+import json
 import sqlite3
 
-from symptomine.index.sqlite_layout import unpack
+from symptomine.index.sqlite_layout import SENTENCE_BITS, searchable, unpack
 from symptomine.index.sqlite_writer import SqliteLedger
 from symptomine.literature.editions import aliases_of
 
@@ -12,6 +13,11 @@ _STEPS = {
         ALTER TABLE withdrawn RENAME TO marks;
         ALTER TABLE documents ADD COLUMN revised TEXT NOT NULL DEFAULT '';
         ALTER TABLE associations ADD COLUMN in_body INTEGER NOT NULL DEFAULT 0;
+        CREATE TABLE details (
+            disease TEXT, is_frequency INTEGER, key INTEGER, is_retracted INTEGER NOT NULL,
+            rows TEXT NOT NULL, PRIMARY KEY (disease, is_frequency, key)
+        ) WITHOUT ROWID;
+        CREATE INDEX details_by_key ON details (key);
         CREATE TABLE aliases (
             alias TEXT, id TEXT, doi TEXT NOT NULL, PRIMARY KEY (alias, id)
         ) WITHOUT ROWID;
@@ -33,7 +39,20 @@ def migrate(db: sqlite3.Connection, format: int) -> None:
         db.execute(statement)
     if format == 1:
         ledger = SqliteLedger(db)
-        for (record,) in db.execute("SELECT record FROM texts"):
+        for key, record, spans in db.execute("SELECT * FROM texts"):
             document = unpack(record)
+            if searchable(document.text) != document.text:
+                _split_characters(db, key, document.text, json.loads(spans))
             ledger.add_aliases(document.id, document.doi, aliases_of(document))
     db.execute(f"PRAGMA user_version = {format + 1}")
+
+
+def _split_characters(db: sqlite3.Connection, key: int, text: str, spans: list[list[int]]) -> None:
+    """Format 1 indexed a run of Chinese characters as one word."""
+    for number, (start, end) in enumerate(spans):
+        passage, sentence = (key << SENTENCE_BITS) + number, text[start:end]
+        query = "INSERT INTO passages (passages, rowid, text) VALUES (?, ?, ?)"
+        db.execute(query, ("delete", passage, sentence))
+        db.execute(
+            "INSERT INTO passages (rowid, text) VALUES (?, ?)", (passage, searchable(sentence))
+        )

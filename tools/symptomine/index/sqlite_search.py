@@ -9,6 +9,7 @@ from symptomine.index.sqlite_layout import (
     SENTENCE_BITS,
     SENTENCE_MASK,
     as_list,
+    searchable,
     within,
 )
 
@@ -27,7 +28,7 @@ def _as_query(wanted: Search) -> str:
     """The one place where a user's words meet FTS5's syntax: each becomes a quoted string."""
 
     def quoted(phrases: tuple[str, ...]) -> list[str]:
-        return ['"' + phrase.replace('"', '""') + '"' for phrase in phrases]
+        return ['"' + searchable(phrase).replace('"', '""') + '"' for phrase in phrases]
 
     def joined(parts: list[str], strictly: bool) -> str:
         return f"({(' AND ' if strictly and not wanted.loosely else ' OR ').join(parts)})"

@@ -12,6 +12,7 @@ from symptomine.index.sqlite_layout import (
     SENTENCE_MASK,
     pack,
     read_stored,
+    searchable,
 )
 from symptomine.literature.document import Document
 
@@ -77,7 +78,10 @@ class SqliteLedger:
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", (key, pack(document), spans))
         db.executemany(
             "INSERT INTO passages (rowid, text) VALUES (?, ?)",
-            [(base + n, text[start:end]) for n, (start, end) in enumerate(entry.sentences)],
+            [
+                (base + n, searchable(text[start:end]))
+                for n, (start, end) in enumerate(entry.sentences)
+            ],
         )
         db.executemany(
             "INSERT INTO mentions VALUES (?, ?, ?, ?, ?)",
@@ -94,6 +98,13 @@ class SqliteLedger:
             rows = [row._replace(standing="retracted") for row in rows]
         db.executemany(_INSERT_ASSOCIATION, [(*row, key) for row in rows])
         db.executemany(_INSERT_COMENTION, [(*row, key) for row in entry.comentions])
+        details = defaultdict(list)
+        for detail in entry.details:
+            details[detail.quote.disease, detail.type == "frequency"].append(detail)
+        db.executemany(
+            "INSERT INTO details VALUES (?, ?, ?, ?, ?)",
+            [(*group, key, retracted, json.dumps(found)) for group, found in details.items()],
+        )
         self._count(rows, +1)
 
     def remove(self, id: str) -> bool:
@@ -104,12 +115,15 @@ class SqliteLedger:
         # A contentless FTS5 table forgets a row only when given its text again.
         db.executemany(
             "INSERT INTO passages (passages, rowid, text) VALUES ('delete', ?, ?)",
-            [(base + n, text[start:end]) for n, (start, end) in enumerate(stored.sentences)],
+            [
+                (base + n, searchable(text[start:end]))
+                for n, (start, end) in enumerate(stored.sentences)
+            ],
         )
         self._count(self._rows(key), -1)
         for table in ("mentions", "preclinical_passages"):
             db.execute(f"DELETE FROM {table} WHERE passage BETWEEN ? AND ?", _passages(key))
-        for table in ("associations", "comentions", "texts", "documents"):
+        for table in ("associations", "comentions", "details", "texts", "documents"):
             db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
         return True
 
@@ -122,6 +136,7 @@ class SqliteLedger:
         self._count(self._rows(key), -1)
         mark = "SET standing = 'retracted' WHERE"
         self._db.execute(f"UPDATE mentions {mark} passage BETWEEN ? AND ?", _passages(key))
+        self._db.execute("UPDATE details SET is_retracted = 1 WHERE key = ?", (key,))
         for table in ("associations", "documents"):
             self._db.execute(f"UPDATE {table} {mark} key = ?", (key,))
 

@@ -50,6 +50,10 @@ class Document:
         return f"{front}\n\n{self.body}" if self.body else front
 
     @property
+    def is_built_in(self) -> bool:
+        return self.id.startswith("MONDO:")
+
+    @property
     def front_length(self) -> int:
         """Of the title and the abstract. In a text that has none, its opening stands for one."""
         return len(self.title) + 1 + (len(self.abstract) or _ABSTRACT_LENGTH)
@@ -93,6 +97,8 @@ Record = Document | Deletion | Broken
 
 def url_of(id: str) -> str | None:
     prefix, _, local = id.partition(":")
+    if prefix in ("http", "https"):
+        return id
     if prefix == "PMID":
         return f"https://pubmed.ncbi.nlm.nih.gov/{quote(local)}/"
     if prefix == "DOI":

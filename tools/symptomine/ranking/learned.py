@@ -59,12 +59,12 @@ def exclusion(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> str
     rows = dossier.rows.get(finding.finding_id, [])
     if not dossier.has_own_support(rows):
         return "no sentence supports it for the disease itself or for a major subtype"
-    if _is_kin(vocabulary, dossier, finding):
+    if is_kin(vocabulary, dossier, finding):
         return "it is the disease itself, its class or its subtype"
     return None
 
 
-def _is_kin(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> bool:
+def is_kin(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> bool:
     disease, id = dossier.disease, finding.finding_id
     if finding.id in dossier.family or disease.id in vocabulary.ancestors(finding.id):
         return True

@@ -2,11 +2,20 @@
 
 from typing import Literal, NamedTuple
 
-from symptomine.annotation.mention import Mention
+from symptomine.annotation.mention import Mention, Span
 from symptomine.relations.readings import Reading
 
 # In order of precedence: a paper takes the first stance that any of its sentences has.
 Stance = Literal["supports", "negated", "hedged", "treatment_effect", "unrelated"]
+
+
+class Frequency(NamedTuple):
+    """The share of the disease's patients who have the finding."""
+
+    percent: float
+    n: int | None
+    total: int | None
+    phrase: Span
 
 
 class Statement(NamedTuple):
@@ -17,6 +26,7 @@ class Statement(NamedTuple):
     probability: float
     # That the stance is the right one.
     confidence: float
+    frequency: Frequency | None = None
 
     @property
     def disease(self) -> Mention:

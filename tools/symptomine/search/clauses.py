@@ -3,17 +3,19 @@
 import re
 
 from symptomine.annotation.annotator import Annotator
+from symptomine.annotation.chinese import tagged
 from symptomine.annotation.tokens import Tokens
 from symptomine.errors import SymptomineError
 from symptomine.index.rows import Clause
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.spelling import HAN
 
 MAX_CLAUSES = 40
 _MAX_SYNONYMS = 16
 _QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 # In a loose search these would match half of the index, and say nothing.
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     """a an the and or but if of in on at to for from by with as into about i me my mine myself we
     our you your he him his she her it its they them their is am are was were be been being have
     has had having do does did doing can could will would should not no this that these those there
@@ -50,7 +52,7 @@ def telling(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
     kept = tuple(
         clause._replace(phrases=phrases)
         for clause in clauses
-        if (phrases := tuple(p for p in clause.phrases if not _STOP_WORDS.issuperset(p.split())))
+        if (phrases := tuple(p for p in clause.phrases if not STOP_WORDS.issuperset(p.split())))
     )
     return kept or clauses
 
@@ -62,6 +64,8 @@ def synonyms_of(vocabulary: Vocabulary, concept: Concept) -> tuple[str, ...]:
 
 
 def _unquoted(text: str, annotator: Annotator) -> list[Clause]:
+    if HAN.search(text):
+        return [_chinese(word, annotator.vocabulary) for word in _words(text)]
     tokens, clauses, done = Tokens(text), [], 0
     for mention in annotator.mentions(tokens):
         start, end = mention.span(tokens)
@@ -74,6 +78,14 @@ def _unquoted(text: str, annotator: Annotator) -> list[Clause]:
             clauses.append(Clause(words, tuple(others)))
             done = end
     return clauses + [Clause((word,)) for word in _words(text[done:])]
+
+
+def _chinese(words: str, vocabulary: Vocabulary) -> Clause:
+    """A run of characters is a name with its synonyms, or else words that must all occur."""
+    if named := vocabulary.by_name(words):
+        others = [name for name in vocabulary.names_of(named[0]) if HAN.search(name)]
+        return Clause((words,), tuple(n for n in others if words not in n)[:_MAX_SYNONYMS])
+    return Clause(tuple(word for word, _ in tagged(words) if word.strip()))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -26,6 +26,8 @@ class Term:
     replaced_by: str = ""
     # Only for terms from outside HPO, Mondo and MeSH's descriptors.
     role: Role | None = None
+    # From a term list, whose every name was chosen on purpose.
+    is_users_own: bool = False
     # UMLS semantic types.
     types: list[str] = field(default_factory=list)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from symptomine.vocabulary.concept import Concept, Term
 from symptomine.vocabulary.names import Name, Rank, is_abbreviation, natural_order
-from symptomine.vocabulary.spelling import name_key
+from symptomine.vocabulary.spelling import HAN, name_key
 
 _A_CLASS = re.compile(r"(?i)\b(?:symptom|sign|finding|manifestation|complaint)s?$")
 # Coding systems' residual classes, and strings that no sentence would hold.
@@ -37,9 +37,12 @@ def extend(tables: Tables, terms: list[Term]) -> None:
     for name, rank, owner in tables.names:
         by_name[name_key(name)].add((rank, owner))
     placed, new = {}, []
-    for term in terms:
+    # Translations first, so that a term list in that language finds its concepts.
+    for term in sorted(terms, key=lambda term: term.role != "translation"):
         if term.role == "translation":
-            tables.translations += [(term.name, Rank.IMPORTED, o) for o in _best(by_id[term.id])]
+            for owner in _best(by_id[term.id]):
+                tables.translations.append((term.name, Rank.ENTRY_TERM, owner))
+                by_name[name_key(term.name)].add((Rank.ENTRY_TERM, owner))
             continue
         key = name_key(natural_order(term.name))
         linked = {claim for xref in term.xrefs if term.types for claim in by_id[xref]}
@@ -53,7 +56,7 @@ def extend(tables: Tables, terms: list[Term]) -> None:
             by_name[key].add((Rank.IMPORTED, concept.id))
         tables.concepts[concept.id] = replace(
             concept,
-            xrefs=tuple(sorted({*concept.xrefs, term.id})),
+            xrefs=tuple(sorted({*concept.xrefs, *[term.id] * (not term.is_users_own)})),
             is_sign_or_symptom=concept.is_sign_or_symptom
             or (term.role == "symptom" and bool(term.types)),
         )
@@ -74,7 +77,7 @@ def _best(claims: set[tuple[int, str]]) -> list[str]:
 
 
 def _same(tables: Tables, term: Term, *evidence: set[tuple[int, str]]) -> Concept | None:
-    """The concept that the first telling kind of evidence points to. The last, names, breaks ties."""
+    """The concept that the first telling evidence points to. The last, names, breaks ties."""
     is_clinical = term.role not in ("anatomy", "drug")
     named = _best(evidence[-1])
     for claims in evidence:
@@ -106,7 +109,12 @@ def _names(term: Term, concept: Concept) -> Iterator[str]:
     label = natural_order(term.name)
     for name in dict.fromkeys([label, *map(natural_order, term.synonyms)]):
         is_own_label = name == label and concept.id == term.id
-        if (
+        if HAN.search(name):
+            # A single character is mostly part of some other word.
+            yield from [name] * (len(name) > 1)
+        elif term.is_users_own:
+            yield from [name] * (len(name) > 2)
+        elif (
             _SHORTEST <= len(name) <= _LONGEST
             and not is_abbreviation(name)
             and not _CATALOGUED.search(name)

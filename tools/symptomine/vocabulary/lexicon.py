@@ -195,8 +195,18 @@ class Vocabulary:
         for id, text in self._rows("SELECT concept, text FROM definitions ORDER BY concept"):
             yield self.concept(id), text
 
-    def is_curated(self, disease: Concept, finding: Concept) -> bool:
-        """Whether HPO's annotations give the disease this finding or a narrower one."""
+    def chinese_names(self) -> dict[str, str]:
+        """Each with the concept that has the best claim to it."""
+        query = """SELECT name, concept FROM names JOIN concepts ON id = concept
+                   WHERE name GLOB '*[㐀-鿿]*' ORDER BY rank DESC, finding DESC"""
+        return {name.casefold(): id for name, id in self._rows(query)}
+
+    def curated(self, disease: Concept) -> set[str]:
+        """The findings that HPO's annotations give the disease."""
         query = "SELECT finding FROM curated WHERE disease IN (SELECT value FROM json_each(?))"
-        curated = {id for (id,) in self._rows(query, json.dumps(disease.xrefs))}
+        return {id for (id,) in self._rows(query, json.dumps(disease.xrefs))}
+
+    def is_curated(self, disease: Concept, finding: Concept) -> bool:
+        """Whether it has this finding or a narrower one."""
+        curated = self.curated(disease)
         return not curated.isdisjoint({finding.finding_id, *self.descendants(finding.finding_id)})

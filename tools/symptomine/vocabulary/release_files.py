@@ -18,6 +18,7 @@ from symptomine.vocabulary.mesh import read_mesh
 from symptomine.vocabulary.obo import read_obo
 from symptomine.vocabulary.release import Release
 from symptomine.vocabulary.semantic_network import Roles, role_of, roles_from
+from symptomine.vocabulary.term_lists import read_entries, read_term_list
 from symptomine.vocabulary.umls import read_knowledge_base, read_rrf
 
 _ONTOLOGY_ROLES: dict[str, Role | None] = {
@@ -25,7 +26,7 @@ _ONTOLOGY_ROLES: dict[str, Role | None] = {
 }  # fmt: skip
 _FORMATS = (
     "OBO (take the .obo release, not OWL or JSON), MeSH XML, a UMLS META or NET folder, a scispaCy "
-    "knowledge base, or a Babelon translation table"
+    "knowledge base, a Babelon translation table, or with --kind a list of terms"
 )
 _NETWORK, _NAMES, _TYPES = "SRSTRE1", "MRCONSO.RRF", "MRSTY.RRF"
 _HEAD = 65_536
@@ -110,6 +111,10 @@ def _read(file: Path, roles: Roles, kind: Role | None) -> Release:
             return _kept(Release(name, "scispaCy knowledge base"), terms)
         if "translation_value" in head.partition("\n")[0]:
             return _kept(Release(name, "Babelon"), _translations(text))
+        if head.startswith("{") and '"disease"' in head.partition("\n")[0]:
+            return _kept(Release(name, "encyclopedia entries"), read_entries(text))
+        if kind and not head.startswith(("<", "{", "[")):
+            return _kept(Release(name, "term list"), read_term_list(text, kind))
     raise ValueError(f"it is none of {_FORMATS}")
 
 

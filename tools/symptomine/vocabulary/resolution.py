@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from symptomine.errors import SymptomineError
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.spelling import name_key, signature, words_of
+from symptomine.vocabulary.spelling import HAN, name_key, signature, words_of
 
 _CURIE = re.compile(
     r"(?i)(?:.*/)?(HPO?|MONDO|MESH|MSH|O?MIM|ORPHA(?:NET)?|UMLS)\s*[:_]\s*([A-Z]?\d+)"
@@ -102,6 +102,11 @@ def _only(vocabulary: Vocabulary, query: str, found: list[Concept], role: str) -
     if found:
         raise SymptomineError(
             f"'{query}' is ambiguous. Ask again with one of these ids: {_listed(found, role)}."
+        )
+    if HAN.search(query) and not vocabulary.chinese_names():
+        raise SymptomineError(
+            f"Unknown {role} '{query}'. Chinese needs the zh extra, and names imported with "
+            "`symptomine vocabulary`, such as HPO's Chinese labels."
         )
     near = [
         concept

@@ -16,6 +16,8 @@ TOKEN = re.compile(
     r"|[^\w\s\-‐‑–'’\u00ad\u200b]|[-‐‑–](?!\w))"
 )
 
+HAN = re.compile("[\u3400-\u9fff]")
+
 # Left out of a name's signature: "shortness of the thumbs", "CK levels were high".
 PREPOSITIONS = frozenset("of in".split())
 COPULAS = frozenset("is are was were".split())

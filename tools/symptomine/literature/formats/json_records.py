@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, TextIO
 
@@ -13,6 +14,7 @@ from symptomine.literature.formats.bioc import bioc_from_json
 from symptomine.literature.formats.europepmc import europepmc_document
 from symptomine.literature.formats.fields import document_from, reason_for, recognised
 from symptomine.literature.limits import MAX_NESTING
+from symptomine.vocabulary.spelling import HAN
 
 # Room for the longest text with every character escaped.
 MAX_LINE = 8 * MAX_TEXT
@@ -109,6 +111,18 @@ def _value(event: tuple[str, Any], events: Events, depth: int) -> Any:
     return event[1]
 
 
+def _entry(disease: object, symptoms: list[object]) -> Document:
+    """An encyclopedia's list of symptoms, as the one sentence that it amounts to."""
+    if not isinstance(disease, str) or not all(isinstance(name, str) for name in symptoms):
+        raise ValueError('an entry needs a "disease" and a list of names as "symptoms"')
+    form, comma = (
+        ("{}的症状：{}。", "、") if HAN.search(disease) else ("Symptoms of {} include {}.", ", ")
+    )
+    text = form.format(disease, comma.join(map(str, symptoms))) if symptoms else ""
+    entry = document_from({"title": disease, "abstract": text})
+    return replace(entry, id=entry.id.replace("TEXT:", "ENTRY:"), source="reference")
+
+
 def _document(record: object) -> Document:
     if not isinstance(record, dict):
         raise ValueError("not a JSON object")
@@ -120,6 +134,8 @@ def _document(record: object) -> Document:
     except (AttributeError, TypeError, KeyError) as error:
         raise ValueError("its parts are not of the types that its format gives them") from error
     fields = recognised(record.items())
+    if isinstance(record.get("symptoms"), list) and not {"title", "abstract"} & fields.keys():
+        return _entry(record.get("disease"), record["symptoms"])
     # The ids in CSL JSON are a reference manager's own.
     if "issued" in record or "container-title" in record:
         fields.pop("id", None)

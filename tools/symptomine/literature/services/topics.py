@@ -17,6 +17,8 @@ _DESCRIBING = (
 @dataclass(frozen=True)
 class Topic:
     names: tuple[str, ...]
+    # Of a symptom that the papers must name too.
+    with_names: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, disease: Concept) -> "Topic":
@@ -30,6 +32,8 @@ class Topic:
 
     def for_pubmed(self) -> list[str]:
         in_title, anywhere = (_any(self.names, f'"{{}}"[{field}]') for field in ("ti", "tiab"))
+        if self.with_names:
+            return [f"""{anywhere} AND {_any(self.with_names, '"{}"[tiab]')}"""]
         describing, cases = _any(_DESCRIBING, '"{}"[tiab]'), '"case reports"[pt]'
         of_people = "AND hasabstract NOT (animals[mh] NOT humans[mh])"
         return [
@@ -42,6 +46,8 @@ class Topic:
         in_title = _any(self.names, 'TITLE:"{}"')
         # A preprint and its paper would count twice.
         anywhere = f"""({in_title} OR {_any(self.names, 'ABSTRACT:"{}"')}) NOT SRC:PPR"""
+        if self.with_names:
+            return [f"""{_any(self.with_names, 'ABSTRACT:"{}"')} AND {anywhere}"""]
         describing = _any(_DESCRIBING, 'ABSTRACT:"{}"')
         return [f"{in_title} AND {describing} NOT SRC:PPR", anywhere]
 

@@ -1,0 +1,51 @@
+"""A user's own terms: one on each line, or encyclopedia entries in JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from statistics import mode
+
+from symptomine.vocabulary.concept import Role, Term
+
+_CURIE = re.compile(r"[A-Za-z]+:\w+")
+_LISTS: dict[str, Role] = {"symptoms": "symptom", "complications": "disease", "part": "anatomy"}
+
+
+def _term(role: Role, name: str, synonyms: Iterable[str] = (), id: str = "") -> Term:
+    # The id follows from the name, so that it is the same in every index.
+    own = f"TERM:{sha256(name.encode()).hexdigest()[:10].upper()}"
+    return Term(id or own, name, list(synonyms), role=role, is_users_own=True)
+
+
+def read_term_list(lines: Iterable[str], role: Role) -> Iterator[Term]:
+    """A name and its synonyms between tabs or bars, after the id of a concept if it has one."""
+    for line in lines:
+        names = [name.strip() for name in re.split(r"[\t|]", line) if name.strip()]
+        id = names.pop(0) if names[1:] and _CURIE.fullmatch(names[0]) else ""
+        if names and not line.startswith("#"):
+            yield _term(role, names[0], names[1:], id)
+
+
+def read_entries(lines: Iterable[str]) -> Iterator[Term]:
+    """A name that is both a symptom and a disease keeps the role that it has most often."""
+    terms: dict[str, list[Term]] = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            for term in _entry(json.loads(line), number):
+                terms.setdefault(term.name, []).append(term)
+    for name, uses in terms.items():
+        role = mode(use.role for use in uses if use.role)
+        aliases = dict.fromkeys(alias for use in uses for alias in use.synonyms)
+        yield _term(role, name, [alias for alias in aliases if alias not in terms])
+
+
+def _entry(entry: object, number: int) -> Iterator[Term]:
+    if not isinstance(entry, dict) or not isinstance(entry.get("disease"), str):
+        raise ValueError(f'line {number} has no "disease"')
+    lists = {key: entry.get(key) or [] for key in ("aliases", *_LISTS)}
+    if not all(isinstance(x, list) and all(isinstance(n, str) for n in x) for x in lists.values()):
+        raise ValueError(f"line {number}: {', '.join(lists)} must be lists of names")
+    yield _term("disease", entry["disease"].strip(), lists["aliases"])
+    for key, role in _LISTS.items():
+        yield from (_term(role, name.strip()) for name in lists[key] if name.strip())
