@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from evals.negation import judgements
 from symptomine.annotation.sentences import MAX_SENTENCE, split_sentences
+from symptomine.annotation.tokens import Tokens
 from symptomine.literature.document import Document
 
 
@@ -159,3 +160,8 @@ def test_every_mention_and_statement_lies_inside_its_sentence(library, title, ab
             start, end = mention.span(annotation.tokens)
             assert sentence.span.start <= start < end <= sentence.span.end
     assert all(statement.finding in statement.reading.sentence.mentions for statement in statements)
+
+
+def test_a_catalogues_inverted_name_is_not_read_across_a_list(annotator):
+    found = annotator.mentions(Tokens("They had tremor, postural instability and rigidity."))
+    assert [m.concept.finding_name for m in found] == ["Tremor", "Postural instability", "Rigidity"]

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.anyio
 CALLS = {
     "find_symptoms": {"disease": "asthma", "together": True},
     "explain_association": {"disease": "asthma", "symptom": "wheezing"},
+    "find_conditions": {"disease": "asthma"},
     "search_evidence": {"query": "wheezing"},
     "annotate_text": {"text": "Asthma causes wheezing but no rash."},
     "lookup_concept": {"query": "PE"},

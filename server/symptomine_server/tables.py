@@ -10,20 +10,25 @@ from rich.text import Text
 
 from symptomine.queries.citations import Evidence
 from symptomine.queries.corpus_status import Status
+from symptomine.queries.details import Condition, PooledFrequency
 from symptomine.queries.explain_association import Explanation
+from symptomine.queries.find_conditions import Conditions
 from symptomine.queries.find_symptoms import Symptoms
 from symptomine.queries.notes import count
 from symptomine.queries.search_evidence import Matches
 from symptomine_server.terminal import plain
 
 
-def show(result: Symptoms | Explanation | Matches | Status) -> None:
+def show(result: Symptoms | Explanation | Conditions | Matches | Status) -> None:
     console = Console(highlight=False)
     match result:
         case Symptoms():
             blocks = _symptoms(result)
         case Explanation():
             blocks = _explanation(result)
+        case Conditions():
+            heading = plain(f"{result.disease.name}: {count(result.total, 'condition')}", "bold")
+            blocks = [heading, *_conditions(result.conditions, result.disease.id)]
         case Matches():
             blocks = [plain(count(result.total, "result"), "bold"), *_quotes(result.evidence)]
         case Status():
@@ -81,6 +86,8 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
     for symptom in result.symptoms:
         name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
         name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
+        if symptom.pooled_frequency:
+            name += plain(f"\n{_pooled(symptom.pooled_frequency)}", "not bold")
         name += plain("\ndoubtful" * symptom.doubtful, "not bold yellow")
         quotes = Text("\n").join(_quote(evidence, disease.id) for evidence in symptom.evidence)
         table.add_row(name, f"{symptom.score:.3f}", str(symptom.papers), quotes)
@@ -105,8 +112,37 @@ def _explanation(result: Explanation) -> list[RenderableType]:
         facts["co-occurrence"] = _pairs(result.rule.model_dump())
     facts["by year"] = _pairs(result.papers_by_year) or None
     facts["curated in HPO"] = "yes" if result.curated else "no"
+    facts["frequency"] = result.pooled_frequency and _pooled(result.pooled_frequency)
+    studies = _table("Frequency", "Quote")
+    for study in result.frequencies:
+        counted = f" ({study.n}/{study.total})" * bool(study.n and study.total)
+        studies.add_row(
+            f"{study.percent:g}%{counted}", _quote(study.evidence[0], result.disease.id)
+        )
     heading = " in ".join(f"{c.name} ({c.id})" for c in (result.symptom, result.disease))
-    return [plain(heading, "bold"), _facts(facts), *_quotes(result.evidence, result.disease.id)]
+    return [
+        plain(heading, "bold"),
+        _facts(facts),
+        *_quotes(result.evidence, result.disease.id),
+        *([studies] if result.frequencies else []),
+        *_conditions(result.conditions, result.disease.id),
+    ]
+
+
+def _pooled(pool: PooledFrequency) -> str:
+    spread = f"{pool.low:g}–{pool.high:g}% in {pool.studies} studies"
+    return f"{pool.percent:g}% ({spread if pool.studies > 1 else '1 study'})"
+
+
+def _conditions(conditions: list[Condition], asked: str) -> list[RenderableType]:
+    table = _table("Symptom", "Condition", "Papers", "Evidence")
+    for row in conditions:
+        condition = plain(row.condition, "bold") + plain(
+            f"\n{row.type} {row.id or ''}", "not bold dim"
+        )
+        quotes = Text("\n").join(_quote(evidence, asked) for evidence in row.evidence)
+        table.add_row(plain(row.symptom.name), condition, str(row.papers), quotes)
+    return [table] if conditions else []
 
 
 def _pairs(values: Mapping[Any, object]) -> str:

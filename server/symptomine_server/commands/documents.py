@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from symptomine.annotation.scispacy_setup import DEFAULT_PIPELINE, HOSTED_LINKERS, ScispacySetup
 from symptomine.errors import SymptomineError
 from symptomine.index.ingest import ingest, reindex
 from symptomine.index.reconciling import remove_documents
+from symptomine.literature.document import Document, Record, Source
 from symptomine.literature.files import list_files, read_records
 from symptomine.queries.intake import Intake
 from symptomine.queries.notes import count
@@ -18,6 +20,11 @@ from symptomine_server.terminal import warn
 def add_commands(add: Add) -> None:
     parser = add("ingest", "Index exports, articles and texts of any supported format", _ingest)
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="Files or folders.")
+    parser.add_argument(
+        "--source",
+        choices=get_args(Source),
+        help="reference for encyclopedia entries, web for saved pages. Default: literature.",
+    )
 
     parser = add("remove", "Take papers out of the index", _remove)
     parser.add_argument(
@@ -41,7 +48,8 @@ def _ingest(settings: Settings, options: Options) -> int:
     if not files:
         raise SymptomineError("The folder holds no files.")
     with working(settings) as (library, progress):
-        done = ingest(library.index, library.vocabulary, read_records(files), progress, warn)
+        records = (_as_source(record, options.source) for record in read_records(files))
+        done = ingest(library.index, library.vocabulary, records, progress, warn)
     intake = Intake.of(done)
     if intake.without_abstract:
         intake.notes.append(
@@ -49,6 +57,10 @@ def _ingest(settings: Settings, options: Options) -> int:
             "indexed. `symptomine fetch --missing-abstracts` gets those that have a PMID."
         )
     return report_intake(options, intake)
+
+
+def _as_source(record: Record, source: Source | None) -> Record:
+    return replace(record, source=source) if source and isinstance(record, Document) else record
 
 
 def _reindex(settings: Settings, options: Options) -> int:

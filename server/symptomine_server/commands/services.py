@@ -5,14 +5,20 @@ from pathlib import Path
 
 from symptomine.acquisition.fetching import Request, fetch
 from symptomine.acquisition.syncing import sync
+from symptomine.acquisition.widening import web_queries, widen_literature, widen_web
+from symptomine.conditions.seeds import seeds_of
 from symptomine.errors import SymptomineError
+from symptomine.index.rows import Scope
 from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.literature.identifiers import pmids_in
 from symptomine.literature.services.baseline import NLM, LocalMirror, RemoteMirror
+from symptomine.literature.services.web import Crawler
 from symptomine.queries import add_literature
 from symptomine.queries.intake import Intake
+from symptomine.ranking.dossier import gather
 from symptomine.settings import Settings
+from symptomine.vocabulary.resolution import resolve_disease
 from symptomine_server.commands.command import Add, Options, between, report_intake, working
 from symptomine_server.commands.tools import add_arguments, given_for
 from symptomine_server.terminal import warn
@@ -35,6 +41,10 @@ def add_commands(add: Add) -> None:
         action="store_true",
         help="Check the stored papers for changes and retractions.",
     )
+    stored.add_argument(
+        "--expand", action="store_true", help="Search for the disease with each seed symptom."
+    )
+    stored.add_argument("--web", action="store_true", help="The same, on the web, through SearXNG.")
 
     parser = add("sync", "Apply PubMed's baseline and daily update files", _sync)
     parser.add_argument("mirror", nargs="?", default=NLM, help="A folder or a URL. Default: NLM.")
@@ -44,6 +54,8 @@ def add_commands(add: Add) -> None:
 
 def _fetch(settings: Settings, options: Options) -> int:
     tool, given = add_literature.TOOL, given_for("add_literature", options)
+    if options.expand or options.web:
+        return _widen(settings, options, tool.parse(given))
     pmids = _pmids(given.pop("pmids") or [])
     of_stored = options.missing_abstracts or options.refresh
     if of_stored and (pmids or given["query"]):
@@ -66,6 +78,28 @@ def _fetch(settings: Settings, options: Options) -> int:
     more = f"; {added.available:,} match, {added.already_stored:,} were stored already"
     more += f"; {added.full_texts:,} full texts" * arguments.full_text
     return report_intake(options, added, more) or int(added.stopped_early)
+
+
+def _widen(settings: Settings, options: Options, asked: add_literature.AddLiterature) -> int:
+    if not asked.query:
+        raise SymptomineError("--expand and --web take a disease.")
+    with working(settings) as (library, progress):
+        disease, job = resolve_disease(library.vocabulary, asked.query), Job(progress)
+        dossier = gather(library.index, library.vocabulary, disease, Scope(), True)
+        seeds = seeds_of(library, dossier, "both")
+        if options.web:
+            queries = web_queries(library.vocabulary, asked.query, disease, seeds)
+            done = widen_web(library, queries, asked.max_papers or 100, Crawler(job), job, warn)
+        else:
+            request = Request(
+                service=asked.service,
+                max_papers=asked.max_papers or 500,
+                from_year=asked.from_year,
+                to_year=asked.to_year,
+                full_text=asked.full_text,
+            )
+            done = widen_literature(library, request, disease, seeds, job)
+    return report_intake(options, Intake.of(done), f"; {len(seeds)} seeds")
 
 
 def _pmids(given: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ from symptomine_server.terminal import showing_progress, warn
 _COMMANDS = {
     "find": ("find_symptoms", ("disease",)),
     "explain": ("explain_association", ("disease", "symptom")),
+    "conditions": ("find_conditions", ("disease",)),
     "search": ("search_evidence", ("query",)),
     "status": ("corpus_status", ()),
 }

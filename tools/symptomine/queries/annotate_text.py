@@ -52,6 +52,7 @@ class Relation(BaseModel):
     stance: Stance
     probability: float = Field(description="That the sentence supports the pair.")
     cue: Cue | None = None
+    percent: float | None = Field(None, description="Of the disease's patients, those who have it.")
     preclinical: bool = Field(
         False, description="Said of animals or cells: not evidence by default."
     )
@@ -67,7 +68,8 @@ def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
     [(annotation, statements)] = library.analyser.analyse([Document("", abstract=arguments.text)])
     mentions = [mention for sentence in annotation.sentences for mention in sentence.mentions]
     found = [_mention(annotation, mention) for mention in mentions]
-    for inner in library.analyser.annotator.nested_findings(annotation.tokens, mentions):
+    nested = library.annotator.nested_findings(annotation.tokens, mentions)
+    for inner in nested:
         found.append(_mention(annotation, inner).model_copy(update={"nested": True}))
     shown = [s for s in statements if s.stance != "unrelated" or arguments.include_unrelated]
     relations = (_relation(annotation, s, disease) for s in shown for disease in s.reading.diseases)
@@ -113,6 +115,7 @@ def _relation(annotation: Annotation, statement: Statement, disease: Mention) ->
         stance=statement.stance,
         probability=round(statement.probability, 2),
         cue=_cue(annotation, cue_of(statement)),
+        percent=statement.frequency.percent if statement.frequency else None,
         preclinical=statement.reading.sentence.preclinical,
     )
 

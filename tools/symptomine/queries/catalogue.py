@@ -7,6 +7,7 @@ from symptomine.queries import (
     annotate_text,
     corpus_status,
     explain_association,
+    find_conditions,
     find_symptoms,
     lookup_concept,
     search_evidence,
@@ -16,6 +17,7 @@ from symptomine.queries.tool import Tool
 _TOOLS: list[Tool[Any, Any]] = [
     find_symptoms.TOOL,
     explain_association.TOOL,
+    find_conditions.TOOL,
     search_evidence.TOOL,
     annotate_text.TOOL,
     lookup_concept.TOOL,

@@ -5,10 +5,13 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
+from symptomine.conditions.pooling import studies_of
+from symptomine.conditions.triples import triples_of
 from symptomine.errors import SymptomineError
 from symptomine.index.rows import Association
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.details import Condition, Frequency, PooledFrequency
 from symptomine.queries.find_symptoms import RuleMeasures
 from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
@@ -56,6 +59,9 @@ class Explanation(Result):
     score: Score | None
     rule: RuleMeasures | None
     papers_by_year: dict[str, int] = Field(description="Supporting papers.")
+    frequencies: list[Frequency] = Field(description="One for each study, the largest first.")
+    pooled_frequency: PooledFrequency | None
+    conditions: list[Condition]
     evidence: list[Evidence] = Field(description="For, then against, hedged and treatment effects.")
     notes: list[str]
 
@@ -97,6 +103,15 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         notes.append(
             "search_evidence with this disease, symptom and a stance gives the other quotes."
         )
+    studies = studies_of(dossier, index.details(dossier.major, True)).get(finding.finding_id, [])
+    details = [d for d in index.details(dossier.family) if d.quote.finding == finding.finding_id]
+    triples = triples_of(vocabulary, dossier, details)
+    if len(studies) > 2 * arguments.quotes:
+        notes.append(
+            f"Showing {2 * arguments.quotes} of {len(studies)} frequencies; raise quotes for more."
+        )
+    if len(triples) > arguments.quotes:
+        notes.append(f"find_conditions gives all {len(triples)} conditions.")
     return Explanation(
         disease=Named.disease(disease),
         symptom=Named.finding(finding),
@@ -114,6 +129,9 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         papers_by_year={
             str(year or "unknown"): years[year] for year in sorted(years, key=lambda y: y or 9999)
         },
+        frequencies=[Frequency.of(library, study) for study in studies[: 2 * arguments.quotes]],
+        pooled_frequency=PooledFrequency.of(studies),
+        conditions=[Condition.of(library, triple, 1) for triple in triples[: arguments.quotes]],
         evidence=cite(library, quotes),
         notes=[*notes_on(dossier), *notes, NOT_PROBABILITIES],
     )
@@ -202,5 +220,5 @@ TOOL = Tool(
     Explanation,
     "Check one disease and symptom",
     "Use for 'is this really a symptom of that disease?'. Gives a verdict, papers by stance and by "
-    "year, the score's parts, and quotes for and against. no_evidence never means absent.",
+    "year, how often and when, and quotes for and against. no_evidence never means absent.",
 )

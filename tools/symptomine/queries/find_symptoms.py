@@ -4,11 +4,17 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from symptomine.conditions import published
+from symptomine.conditions.expansion import Importance, Relatedness
+from symptomine.conditions.pooling import studies_of
+from symptomine.conditions.seeds import SeedSource
 from symptomine.index.rows import Association
+from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.details import PooledFrequency
 from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on, paging
-from symptomine.queries.tool import Filters, Name, Result, Tool
+from symptomine.queries.tool import Filters, LongTool, Name, Result
 from symptomine.ranking import association_rules, learned, related_share
 from symptomine.ranking.association_rules import Measures, Rule
 from symptomine.ranking.dossier import Dossier, gather
@@ -17,7 +23,7 @@ from symptomine.ranking.related_share import SAMPLE, Share
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
 
-Method = Literal["default", "arm", "brc", "arm_brc"]
+Method = Literal["default", "arm", "brc", "arm_brc", "expansion"]
 _ITEMSETS = 5
 _ARM_NOTE = "This method counts co-mentions, whatever they say: check each quote's stance."
 
@@ -34,6 +40,9 @@ class FindSymptoms(Filters):
         False, description="Also list symptoms with no clear quote. Nearly half of those are wrong."
     )
     together: bool = Field(False, description="Also give the symptoms that come together.")
+    seeds: SeedSource = Field("both", description="For expansion.")
+    importance: Importance = Field("RW_C", description="For expansion.")
+    relatedness: Relatedness = Field("CP", description="For expansion.")
 
 
 class RuleMeasures(BaseModel):
@@ -59,13 +68,17 @@ class RelatedShare(BaseModel):
 
 class Symptom(Named):
     score: float
-    papers: int = Field(description="Papers that support it, or for arm and brc co-mention it.")
+    papers: int = Field(description="Papers that support it, or with another method co-mention it.")
     inherited_papers: int = Field(0, description="Of those, the ones that name only a subtype.")
     curated: bool = Field(
         description="HPO's annotations list it, or a narrower term, for the disease."
     )
     also_as: list[str] = Field([], description="Near-duplicates folded into this entry.")
     doubtful: bool = Field(False, description="None of its quotes is clear.")
+    pooled_frequency: PooledFrequency | None = Field(
+        None, description="Among the disease's patients. explain_association cites each study."
+    )
+    seed: bool = Field(False, description="With expansion: one of the seeds.")
     rule: RuleMeasures | None = None
     brc: RelatedShare | None = None
     evidence: list[Evidence]
@@ -89,13 +102,19 @@ class Symptoms(Result):
     notes: list[str]
 
 
-def find_symptoms(library: Library, arguments: FindSymptoms) -> Symptoms:
+def find_symptoms(library: Library, arguments: FindSymptoms, job: Job) -> Symptoms:
     disease = resolve_disease(library.vocabulary, arguments.disease)
     dossier = gather(
         library.index, library.vocabulary, disease, arguments.scope, arguments.include_subtypes
     )
-    ranking = _by_default if arguments.method == "default" else _by_rules
-    symptoms, quotable, caveats = ranking(library, dossier, arguments)
+    if arguments.method == "expansion":
+        symptoms, quotable, caveats = _by_expansion(library, dossier, arguments, job)
+    else:
+        ranking = _by_default if arguments.method == "default" else _by_rules
+        symptoms, quotable, caveats = ranking(library, dossier, arguments)
+    studies = studies_of(dossier, library.index.details(dossier.major, frequencies=True))
+    for symptom in symptoms:
+        symptom.pooled_frequency = PooledFrequency.of(studies.get(symptom.id))
     notes = notes_on(dossier) + paging(len(symptoms), arguments.offset, len(quotable), "symptom")
     if not quotable:
         notes.append(
@@ -175,6 +194,23 @@ def _by_rules(
     return page, {rule.finding.finding_id: rows for rule, rows in ranked}, notes
 
 
+def _by_expansion(
+    library: Library, dossier: Dossier, arguments: FindSymptoms, job: Job
+) -> tuple[list[Symptom], Quotable, list[str]]:
+    method = published.Method(library, dossier, arguments.seeds, job)
+    scores = method.scores(arguments.importance, arguments.relatedness)
+    # A symptom that no sentence pairs with the disease could not be cited.
+    quotable, page = {id: dossier.rows[id] for id in scores if id in dossier.rows}, []
+    for id in list(quotable)[arguments.offset :][: arguments.limit]:
+        finding = library.vocabulary.concept(id)
+        symptom = _symptom(library, dossier, finding, quotable[id], arguments.quotes)
+        symptom.score, symptom.seed = round(scores[id], 4), id in method.retrieval.seeds
+        page.append(symptom)
+    basis = f"{count(len(method.seeds), 'seed')}, in "
+    basis += count(len(method.retrieval.documents), "document")
+    return page, quotable, [f"From {basis}. `symptomine fetch --expand` gets more.", _ARM_NOTE]
+
+
 def _on_the_classifier(library: Library, shares: list[Share]) -> list[str]:
     classifier = related_share.trained_classifier(library.index)
     examined, rescored = sum(s.examined for s in shares), sum(s.rescored for s in shares)
@@ -223,7 +259,7 @@ def _together(library: Library, dossier: Dossier, quotable: Quotable) -> list[It
     return itemsets
 
 
-TOOL = Tool(
+TOOL = LongTool(
     find_symptoms,
     FindSymptoms,
     Symptoms,

@@ -1,0 +1,80 @@
+"""A disease's seed symptoms, and the paragraphs that a search for the two together finds."""
+
+import zlib
+from collections import Counter
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import zip_longest
+from typing import Literal
+
+from symptomine.errors import SymptomineError
+from symptomine.index.rows import Scope
+from symptomine.library import Library
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.learned import is_kin
+from symptomine.vocabulary.concept import Concept
+
+SeedSource = Literal["encyclopedia", "hpo", "both"]
+# The paper had about 150 pages for each seed. The total keeps the embeddings to a few seconds.
+_FOR_EACH_SEED, _MAX_DOCUMENTS = 150, 800
+_MAX_SEEDS = 60
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    seeds: list[str]
+    documents: list[str]
+    # Changes when a seed or one of the documents does.
+    digest: str
+
+
+def is_symptom(concept: Concept) -> bool:
+    return not concept.is_vague and (concept.kind == "symptom" or concept.is_sign_or_symptom)
+
+
+def seeds_of(library: Library, dossier: Dossier, source: SeedSource) -> list[Concept]:
+    """From the reference entries on the disease itself, whatever the filters, or from HPO."""
+    vocabulary, ids = library.vocabulary, Counter[str]()
+    if source != "hpo":
+        ids.update(
+            row.finding
+            for row in library.index.associations(dossier.major)
+            if row.source == "reference" and row.stance == "supports"
+        )
+    if source != "encyclopedia":
+        ids.update(vocabulary.curated(dossier.disease))
+    findings = [finding for id in sorted(ids) if (finding := vocabulary.known(id))]
+    seeds = [f for f in findings if is_symptom(f) and not is_kin(vocabulary, dossier, f)]
+    if not seeds:
+        raise SymptomineError(
+            f"No seed symptom is known for {dossier.disease.name}. Add an encyclopedia entry "
+            "with `symptomine ingest --source reference FILE`, or use the default method."
+        )
+    named = library.index.totals([seed.finding_id for seed in seeds])
+    return sorted(
+        seeds,
+        key=lambda s: (
+            -ids[s.finding_id],
+            -named[s.finding_id].paired if s.finding_id in named else 0,
+        ),
+    )[:_MAX_SEEDS]
+
+
+def retrieve(library: Library, dossier: Dossier, seeds: list[Concept]) -> Retrieval:
+    """For each seed, a seeded sample of the documents that name both it and the disease."""
+    index = library.index
+    sources = tuple(source for source in dossier.scope.sources if source != "reference")
+    scope: Scope = replace(dossier.scope, sources=sources or dossier.scope.sources)
+    on_the_disease = index.documents_naming(dossier.family, scope)
+    results = [
+        sorted(
+            on_the_disease
+            & index.documents_naming(library.vocabulary.standing_for(s.finding_id), scope),
+            key=lambda id: (zlib.crc32(id.encode()), id),
+        )[:_FOR_EACH_SEED]
+        for s in seeds
+    ]
+    in_turn = dict.fromkeys(id for rank in zip_longest(*results) for id in rank if id)
+    documents, ids = sorted(list(in_turn)[:_MAX_DOCUMENTS]), [seed.finding_id for seed in seeds]
+    state = ids, sorted(index.held(documents).items()), library.analysis.version, scope
+    return Retrieval(ids, documents, sha256(repr(state).encode()).hexdigest())

@@ -1,0 +1,48 @@
+"""has_symptom(disease, condition, symptom), from the qualifiers attached at ingest."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from symptomine.index.rows import Detail
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.learned import is_kin
+from symptomine.ranking.quotes import clarity, is_clear, papers_of
+from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.spelling import name_key
+
+
+class Triple(NamedTuple):
+    finding: Concept
+    # The clearest first, and one for each document.
+    details: list[Detail]
+    papers: int
+
+
+def triples_of(vocabulary: Vocabulary, dossier: Dossier, details: Iterable[Detail]) -> list[Triple]:
+    """Those with a clear quote, the best attested first."""
+    grouped: dict[tuple[str, str], dict[str, Detail]] = defaultdict(dict)
+    own_words = set(name_key(dossier.disease.name).split())
+    for detail in sorted(details, key=lambda d: (-clarity(d.quote, dossier.disease.id), d[:2])):
+        row = detail.quote
+        # "Late-onset" says nothing new of late-onset Pompe disease.
+        is_new = not set(name_key(detail.label).split()) - {"form"} <= own_words
+        is_typical = row.disease not in dossier.atypical and dossier.scope.admits(row)
+        if is_typical and is_new:
+            grouped[row.finding, detail.label].setdefault(row.document, detail)
+    triples = []
+    for (id, _), by_document in grouped.items():
+        found, finding = list(by_document.values()), vocabulary.known(id)
+        if finding and is_clear(found[0].quote) and not is_kin(vocabulary, dossier, finding):
+            triples.append(Triple(finding, found, len(papers_of(d.quote for d in found))))
+    return sorted(
+        triples,
+        key=lambda t: (
+            # A complication's course is worth less here than a symptom's.
+            -len(t.details) * (0.5 if t.finding.kind == "disease" else 1),
+            -t.details[0].quote.probability,
+            t.finding.finding_id,
+            t.details[0].label,
+        ),
+    )

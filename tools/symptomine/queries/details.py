@@ -1,0 +1,78 @@
+"""Conditions and frequencies as results show them."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from symptomine.annotation.qualifiers import QualifierType
+from symptomine.conditions.pooling import pool
+from symptomine.conditions.triples import Triple
+from symptomine.index.rows import Detail
+from symptomine.library import Library
+from symptomine.queries.citations import Evidence, Named, cite
+
+
+class Condition(BaseModel):
+    symptom: Named
+    condition: str = Field(description="As the first quote words it.")
+    type: QualifierType
+    id: str | None = Field(None, description="HPO's modifier, or MeSH's body part.")
+    papers: int
+    evidence: list[Evidence]
+
+    @classmethod
+    def of(cls, library: Library, triple: Triple, quotes: int) -> Self:
+        first = triple.details[0]
+        evidence = cite(library, [detail.quote for detail in triple.details[:quotes]])
+        assert first.type != "frequency"
+        return cls(
+            symptom=Named.finding(triple.finding),
+            condition=_phrase(first, evidence[0]),
+            type=first.type,
+            id=first.term,
+            papers=triple.papers,
+            evidence=evidence,
+        )
+
+
+class Frequency(BaseModel):
+    percent: float = Field(description="Of the disease's patients, those with the symptom.")
+    n: int | None = None
+    total: int | None = None
+    text: str
+    document: str
+    evidence: list[Evidence]
+
+    @classmethod
+    def of(cls, library: Library, study: Detail) -> Self:
+        [evidence] = cite(library, [study.quote])
+        assert study.percent is not None
+        return cls(
+            percent=study.percent,
+            n=study.n,
+            total=study.total,
+            text=_phrase(study, evidence),
+            document=evidence.document,
+            evidence=[evidence],
+        )
+
+
+class PooledFrequency(BaseModel):
+    percent: float = Field(description="n of total if they are given, or else the studies' median.")
+    low: float
+    high: float
+    studies: int
+    n: int | None = None
+    total: int | None = None
+
+    @classmethod
+    def of(cls, studies: Sequence[Detail] | None) -> Self | None:
+        return cls(**pool(studies)._asdict()) if studies else None
+
+
+def _phrase(detail: Detail, evidence: Evidence) -> str:
+    phrase = evidence.sentence[detail.start - evidence.start : detail.end - evidence.start].strip()
+    # A capital that only opens the sentence is not part of the phrase.
+    opens = evidence.sentence.startswith(phrase) or f": {phrase}" in evidence.sentence
+    return phrase[0].lower() + phrase[1:] if opens and phrase[1:2].islower() else phrase
