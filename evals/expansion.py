@@ -46,7 +46,11 @@ def compare_scores(library: Library, items: list[Item]) -> None:
         except SymptomineError:
             continue
         gold = _without_seeds(method, item)
-        if not gold["symptoms"] or len(method.retrieval.documents) < _FEWEST_DOCUMENTS:
+        if (
+            method.borrowed
+            or not gold["symptoms"]
+            or len(method.retrieval.documents) < _FEWEST_DOCUMENTS
+        ):
             continue
         for pair in product(get_args(Importance), get_args(Relatedness)):
             ids = [id for id in method.scores(*pair) if id not in method.retrieval.seeds]

@@ -20,7 +20,7 @@ from symptomine.literature.document import Document
 from symptomine.literature.services import web
 from symptomine.settings import Settings
 
-ENTRY = Document("mine", "Gout", "Gout is characterized by fever and nausea.", "reference")
+ENTRY = Document("mine", "Gout", "Gout is characterized by fever, nausea and chills.", "reference")
 PAGE = """<html><title>Gout</title><meta name="citation_pmid" content="7"><article><h1>Gout</h1>
 <p>Gout is characterized by vomiting, which is what this page was written to tell.</p></article>"""
 HTML = {"Content-Type": "text/html"}
@@ -74,7 +74,14 @@ def test_expansion_finds_what_goes_with_the_seeds(ask, own):
         assert sorted(new) == ["Cough", "Vomiting"]
         assert relatedness != "CP" or new[0] == "Vomiting"
     with pytest.raises(SymptomineError, match="No seed symptom"):
-        ask("find_symptoms", own, disease="long COVID", method="expansion", seeds="hpo")
+        ask(
+            "find_symptoms",
+            own,
+            disease="long COVID",
+            source="literature",
+            method="expansion",
+            seeds="hpo",
+        )
 
 
 def test_the_clustered_triples_are_cached_until_a_document_changes(ask, own, monkeypatch):

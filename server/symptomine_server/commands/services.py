@@ -86,7 +86,7 @@ def _widen(settings: Settings, options: Options, asked: add_literature.AddLitera
     with working(settings) as (library, progress):
         disease, job = resolve_disease(library.vocabulary, asked.query), Job(progress)
         dossier = gather(library.index, library.vocabulary, disease, Scope(), True)
-        seeds = seeds_of(library, dossier, "both")
+        seeds = seeds_of(library, dossier, "both").findings
         if options.web:
             queries = web_queries(library.vocabulary, asked.query, disease, seeds)
             done = widen_web(library, queries, asked.max_papers or 100, Crawler(job), job, warn)

@@ -14,6 +14,7 @@ from symptomine.index.rows import Passage
 from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.search.clauses import STOP_WORDS
+from symptomine.vocabulary.lexicon import Vocabulary
 
 WINDOW = 10
 _TIME = word_set(
@@ -58,18 +59,22 @@ def paragraphs_of(
                 # An older release may have split the stored text otherwise.
                 and stored.sentences[sentence.number :][:1] == [sentence.span]
             ]
-            paragraphs.append([term for s in sentences for term in _terms(annotation, s)])
+            paragraphs.append(
+                [term for s in sentences for term in _terms(library.vocabulary, annotation, s)]
+            )
     return paragraphs
 
 
-def _terms(annotation: Annotation, sentence: Sentence) -> Iterator[Term]:
+def _terms(vocabulary: Vocabulary, annotation: Annotation, sentence: Sentence) -> Iterator[Term]:
     tokens, passage = annotation.tokens, Passage(annotation.document.id, sentence.number)
     names, position = {mention.first: mention for mention in sentence.mentions}, sentence.first
     while position < sentence.stop:
         word, text = tokens.spellings[position], tokens.raw[position].lower()
         if mention := names.get(position):
             concept, text = mention.concept, tokens.text[slice(*mention.span(tokens))].lower()
-            is_present = is_symptom(concept) and not (mention.negation or mention.assumed)
+            is_present = is_symptom(vocabulary, concept) and not (
+                mention.negation or mention.assumed
+            )
             type: QualifierType | Literal["symptom"] | None = "symptom" if is_present else None
             yield Term(
                 concept.finding_id, "site" if concept.kind == "anatomy" else type, text, passage

@@ -38,7 +38,7 @@ class Near(NamedTuple):
 class Method:
     def __init__(self, library: Library, dossier: Dossier, source: SeedSource, job: Job) -> None:
         self._library, self._dossier, self._job = library, dossier, job
-        self.seeds = seeds_of(library, dossier, source)
+        self.seeds, self.borrowed = seeds_of(library, dossier, source)
         self.retrieval = retrieve(library, dossier, self.seeds)
 
     @cached_property

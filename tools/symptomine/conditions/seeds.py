@@ -5,19 +5,21 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from symptomine.errors import SymptomineError
 from symptomine.index.rows import Scope
 from symptomine.library import Library
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.learned import is_kin
+from symptomine.ranking.learned import candidates_of, is_kin, rank, shipped_weights
 from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.lexicon import Vocabulary
 
 SeedSource = Literal["encyclopedia", "hpo", "both"]
 # The paper had about 150 pages for each seed. The total keeps the embeddings to a few seconds.
 _FOR_EACH_SEED, _MAX_DOCUMENTS = 150, 800
-_MAX_SEEDS = 60
+_FEWEST_SEEDS, _BORROWED_UP_TO, _MAX_SEEDS = 3, 10, 60
+_NEOPLASM = "HP:0002664"
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,19 @@ class Retrieval:
     digest: str
 
 
-def is_symptom(concept: Concept) -> bool:
-    return not concept.is_vague and (concept.kind == "symptom" or concept.is_sign_or_symptom)
+class Seeds(NamedTuple):
+    findings: list[Concept]
+    # Those taken from the default ranking, because the source had too few.
+    borrowed: int = 0
 
 
-def seeds_of(library: Library, dossier: Dossier, source: SeedSource) -> list[Concept]:
+def is_symptom(vocabulary: Vocabulary, concept: Concept) -> bool:
+    is_tumour = _NEOPLASM in {concept.finding_id, *vocabulary.ancestors(concept.finding_id)}
+    is_sign = concept.kind == "symptom" or concept.is_sign_or_symptom
+    return is_sign and not (concept.is_vague or is_tumour)
+
+
+def seeds_of(library: Library, dossier: Dossier, source: SeedSource) -> Seeds:
     """From the reference entries on the disease itself, whatever the filters, or from HPO."""
     vocabulary, ids = library.vocabulary, Counter[str]()
     if source != "hpo":
@@ -44,20 +54,28 @@ def seeds_of(library: Library, dossier: Dossier, source: SeedSource) -> list[Con
     if source != "encyclopedia":
         ids.update(vocabulary.curated(dossier.disease))
     findings = [finding for id in sorted(ids) if (finding := vocabulary.known(id))]
-    seeds = [f for f in findings if is_symptom(f) and not is_kin(vocabulary, dossier, f)]
+    seeds = [
+        f for f in findings if is_symptom(vocabulary, f) and not is_kin(vocabulary, dossier, f)
+    ]
+    if len(seeds) < _FEWEST_SEEDS:
+        clear = [c for c in candidates_of(library.index, vocabulary, dossier) if not c.is_doubtful]
+        ranked = [c.finding for c in rank(vocabulary, dossier, clear, shipped_weights())]
+        others = [f for f in ranked if is_symptom(vocabulary, f) and f not in seeds]
+        if borrowed := others[: _BORROWED_UP_TO - len(seeds)]:
+            return Seeds(seeds + borrowed, len(borrowed))
     if not seeds:
         raise SymptomineError(
             f"No seed symptom is known for {dossier.disease.name}. Add an encyclopedia entry "
             "with `symptomine ingest --source reference FILE`, or use the default method."
         )
     named = library.index.totals([seed.finding_id for seed in seeds])
-    return sorted(
-        seeds,
+    seeds.sort(
         key=lambda s: (
             -ids[s.finding_id],
             -named[s.finding_id].paired if s.finding_id in named else 0,
         ),
-    )[:_MAX_SEEDS]
+    )
+    return Seeds(seeds[:_MAX_SEEDS])
 
 
 def retrieve(library: Library, dossier: Dossier, seeds: list[Concept]) -> Retrieval:
@@ -74,7 +92,7 @@ def retrieve(library: Library, dossier: Dossier, seeds: list[Concept]) -> Retrie
         )[:_FOR_EACH_SEED]
         for s in seeds
     ]
-    in_turn = dict.fromkeys(id for rank in zip_longest(*results) for id in rank if id)
+    in_turn = dict.fromkeys(id for turn in zip_longest(*results) for id in turn if id)
     documents, ids = sorted(list(in_turn)[:_MAX_DOCUMENTS]), [seed.finding_id for seed in seeds]
     state = ids, sorted(index.held(documents).items()), library.analysis.version, scope
     return Retrieval(ids, documents, sha256(repr(state).encode()).hexdigest())

@@ -208,6 +208,8 @@ def _by_expansion(
         page.append(symptom)
     basis = f"{count(len(method.seeds), 'seed')}, in "
     basis += count(len(method.retrieval.documents), "document")
+    if method.borrowed:
+        basis += f". For want of others, {method.borrowed} seeds are from the default ranking"
     return page, quotable, [f"From {basis}. `symptomine fetch --expand` gets more.", _ARM_NOTE]
 
 
