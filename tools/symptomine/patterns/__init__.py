@@ -1,0 +1,1 @@
+"""Sequential patterns and the new terms in them, after Martin, Battistelli and Charnois."""

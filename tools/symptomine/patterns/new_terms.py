@@ -1,0 +1,110 @@
+"""The terms that strong patterns find and the vocabulary lacks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Literal
+
+import numpy as np
+
+from symptomine.index.rows import Passage
+from symptomine.jobs import Job
+from symptomine.patterns.sequences import Sequences, is_name, text_of
+from symptomine.patterns.slots import Slots
+from symptomine.patterns.units import Unit, units_at
+from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.spelling import name_key
+
+_A_DISEASE = re.compile(r"(?:disease|syndrome|disorder|infection|cancer|oma|itis|osis)s?$")
+# A phrase that is mostly used elsewhere, like "quality of life", only keeps findings company.
+_LEAST_SHARE = 0.04
+_NO_TERM = re.compile(
+    r"\b(?:symptoms?|signs?|features?|findings?|manifestations?|complications?|events?|effects?"
+    r"|scores?|scales?|patients?|levels?|rates?|conditions?|outcomes?|functions?|functioning|quality"
+    r"|status|severity|intensity|duration|frequency|history|presentations?|tests?|treatments?|use"
+    r"|abnormalities|anomalies|problems|issues|complaints|disorders|diseases|involvement|changes"
+    r"|morbidity|mortality|deaths?|worldwide|globally|stud(?:y|ies)|trials?|groups?|index|protocols?)$"
+)
+
+
+@dataclass
+class NewTerm:
+    wordings: Counter[Unit] = field(default_factory=Counter)
+    # One sentence of each document.
+    passages: dict[str, Passage] = field(default_factory=dict)
+    sentences: set[int] = field(default_factory=set)
+    # Of the sentences that use it anywhere, those that have it in a strong slot.
+    share: float = 0.0
+    # Its last word also ends the name of a known finding, or is all there is.
+    has_usual_head: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(text_of, self.wordings.most_common(1)[0][0]))
+
+    @property
+    def kind(self) -> Literal["symptom", "disease"]:
+        head = self.wordings.most_common(1)[0][0][-1]
+        return "disease" if head[0] == "*" or _A_DISEASE.search(head) else "symptom"
+
+    @property
+    def score(self) -> float:
+        # A known name with one more word is less of a find than a new name.
+        is_narrower = any(map(is_name, self.wordings.most_common(1)[0][0]))
+        weight = (0.5 if is_narrower else 1) * (1 if self.has_usual_head else 0.3)
+        return sqrt(len(self.passages)) * self.share * weight
+
+
+def new_terms_in(
+    sequences: Sequences,
+    strong: Iterable[Slots],
+    vocabulary: Vocabulary,
+    rejected: Collection[str],
+    min_papers: int,
+    job: Job,
+) -> list[NewTerm]:
+    """The likeliest signs first, and diseases after them. `rejected` holds name keys."""
+    places = sorted(
+        {pair for slots in strong for pair in zip(*(s.tolist() for s in slots), strict=True)}
+    )
+    terms: dict[str, NewTerm] = defaultdict(NewTerm)
+    for number, (start, stop) in enumerate(places):
+        if not number % 20_000:
+            job.progress(f"Reading the slots: {number:,} of {len(places):,}")
+        sentence = int(sequences.sentences[start])
+        passage = sequences.passages[sentence]
+        for unit in units_at(sequences, start, stop):
+            term = terms[name_key(" ".join(map(text_of, unit)))]
+            term.wordings[unit] += 1
+            term.sentences.add(sentence)
+            term.passages.setdefault(passage.document, passage)
+    found = [
+        term
+        for key, term in terms.items()
+        if len(term.passages) >= min_papers
+        and len(key) > 3
+        and key not in rejected
+        and not (_NO_TERM.search(term.text) or vocabulary.by_key(key))
+        and not vocabulary.is_everyday(term.text)
+    ]
+    numbers = {word: number for number, word in enumerate(sequences.word_list)}
+    heads = {name_key(word).rpartition(" ")[2] for word in numbers if word[0] == "+"}
+    for term in found:
+        words = name_key(term.text.partition(" of ")[0]).split()
+        term.has_usual_head = len(words) < 2 or words[-1] in heads
+        uses = sum(_uses(sequences, [numbers.get(w, 0) for w in unit]) for unit in term.wordings)
+        term.share = len(term.sentences) / (max(uses, len(term.sentences)) + 2)
+    kept = [term for term in found if term.share >= _LEAST_SHARE]
+    return sorted(kept, key=lambda term: (term.kind == "disease", -term.score, term.text))
+
+
+def _uses(sequences: Sequences, words: list[int]) -> int:
+    rarest = min(range(len(words)), key=lambda n: len(sequences.positions_of_word(words[n])))
+    starts = sequences.positions_of_word(words[rarest]) - rarest
+    for offset, word in enumerate(words):
+        starts = starts[
+            sequences.words[np.minimum(starts + offset, len(sequences.words) - 1)] == word
+        ]
+    return len(starts)
