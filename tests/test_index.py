@@ -78,7 +78,7 @@ def test_an_index_of_format_1_opens_whole_and_reindex_fills_the_rest(index, tmp_
     with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db:
         db.executescript(
             """DROP TABLE attachments; DROP TABLE comentions; DROP TABLE aliases;
-               DROP TABLE details;
+               DROP TABLE details; DROP TABLE reviews;
                ALTER TABLE marks RENAME TO withdrawn; ALTER TABLE documents DROP COLUMN revised;
                ALTER TABLE associations DROP COLUMN in_body; PRAGMA user_version = 1;
                UPDATE documents SET digest = 'older:0'"""

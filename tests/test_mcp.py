@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -20,8 +21,11 @@ CALLS = {
     "annotate_text": {"text": "Asthma causes wheezing but no rash."},
     "lookup_concept": {"query": "PE"},
     "add_literature": {"query": "gout"},
+    "mine_patterns": {"disease": "asthma"},
+    "record_review": {"term": "velvet toe", "decision": "reject"},
     "corpus_status": {},
 }
+WRITING = ("add_literature", "record_review")
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +35,12 @@ async def client(library):
 
 
 @pytest.mark.parametrize("era", ["legacy", "2026-07-28"])
-async def test_every_tool_answers_over_stdio_with_two_complete_halves(library, era):
+async def test_every_tool_answers_over_stdio_with_two_complete_halves(library, home, era):
+    with library.index.snapshot():
+        copy = shutil.copytree(home / "index", home / era, ignore=shutil.ignore_patterns("*-shm"))
     process = StdioServerParameters(
         command=sys.executable,
-        args=["-m", "symptomine_server", "serve"],
+        args=["-m", "symptomine_server", "serve", "--index", str(copy)],
         env=os.environ | Services().environment(),
     )
     async with Client(process, mode=era) as client:
@@ -54,7 +60,7 @@ async def test_schemas_are_flat_and_annotations_are_honest(client):
         assert "$ref" not in json.dumps(tool.output_schema)
         assert all("type" in field for field in tool.input_schema["properties"].values())
         hints = tool.annotations.read_only_hint, tool.annotations.open_world_hint
-        assert hints == ((False, True) if tool.name == "add_literature" else (True, False))
+        assert hints == (tool.name not in WRITING, tool.name == "add_literature")
     assert set(CALLS) == set(TOOLS)
 
 

@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from symptomine.errors import SymptomineError
 from symptomine.settings import Settings, load_settings
-from symptomine_server.commands import documents, models, services, tools, vocabulary
+from symptomine_server.commands import documents, models, reviews, services, tools, vocabulary
 from symptomine_server.commands.command import Options, Run
 from symptomine_server.terminal import warn
 
@@ -36,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    for module in (tools, services, documents, vocabulary, models):
+    for module in (tools, services, documents, reviews, vocabulary, models):
         module.add_commands(add)
     add("serve", "Run the MCP server over stdio", _serve)
     return parser

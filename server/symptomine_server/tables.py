@@ -14,12 +14,13 @@ from symptomine.queries.details import Condition, PooledFrequency
 from symptomine.queries.explain_association import Explanation
 from symptomine.queries.find_conditions import Conditions
 from symptomine.queries.find_symptoms import Symptoms
+from symptomine.queries.mine_patterns import Patterns
 from symptomine.queries.notes import count
 from symptomine.queries.search_evidence import Matches
 from symptomine_server.terminal import plain
 
 
-def show(result: Symptoms | Explanation | Conditions | Matches | Status) -> None:
+def show(result: Symptoms | Explanation | Conditions | Patterns | Matches | Status) -> None:
     console = Console(highlight=False)
     match result:
         case Symptoms():
@@ -29,6 +30,8 @@ def show(result: Symptoms | Explanation | Conditions | Matches | Status) -> None
         case Conditions():
             heading = plain(f"{result.disease.name}: {count(result.total, 'condition')}", "bold")
             blocks = [heading, *_conditions(result.conditions, result.disease.id)]
+        case Patterns():
+            blocks = _patterns(result)
         case Matches():
             blocks = [plain(count(result.total, "result"), "bold"), *_quotes(result.evidence)]
         case Status():
@@ -143,6 +146,20 @@ def _conditions(conditions: list[Condition], asked: str) -> list[RenderableType]
         quotes = Text("\n").join(_quote(evidence, asked) for evidence in row.evidence)
         table.add_row(plain(row.symptom.name), condition, str(row.papers), quotes)
     return [table] if conditions else []
+
+
+def _patterns(result: Patterns) -> list[RenderableType]:
+    patterns = _table("Pattern", "Support", "Strength", "Example")
+    for row in result.patterns:
+        strength = f"{row.strength}\n{'reviewed' if row.reviewed else row.slot_share}"
+        quotes = Text("\n").join(map(_quote, row.evidence))
+        patterns.add_row(plain(" ".join(row.items), "bold"), str(row.support), strength, quotes)
+    terms = _table("New term", "Papers", "Nearest known", "Example")
+    for term in result.new_terms:
+        name = plain(term.term, "bold") + plain(f"\n{term.kind}", "not bold dim")
+        nearest = plain(f"{term.nearest.name}\n{term.nearest.id}" if term.nearest else "-")
+        terms.add_row(name, str(term.papers), nearest, _quote(term.evidence[0]))
+    return [table for table in (patterns, terms) if table.row_count]
 
 
 def _pairs(values: Mapping[Any, object]) -> str:

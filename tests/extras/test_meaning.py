@@ -22,3 +22,10 @@ def test_a_search_never_downloads(ask, library):
     other = replace(library, settings=Settings(embedding_model="example/not-fetched"))
     with pytest.raises(SymptomineError, match=r"not-fetched is not on this machine.*download"):
         ask("search_evidence", other, query="short of breath", match="meaning")
+
+
+def test_conditional_terms_can_be_clustered_with_sentence_embeddings(ask):
+    answer = ask("find_conditions", disease="asthma", method="clustering_transformer", limit=100)
+    assert ("Wheezing", "characterized") in {
+        (found["symptom"]["name"], found["condition"]) for found in answer["conditions"]
+    }

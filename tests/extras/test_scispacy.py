@@ -127,3 +127,9 @@ def test_training_on_distant_labels_and_then_on_pairs(command, tmp_path):
     stages = json.loads(done.stdout)["stages"]
     sizes = [(name, stage["trained_on"] + stage["held_out"]) for name, stage in stages.items()]
     assert sizes == [("distant", 40), ("labelled", 8)]
+
+
+@needs_parser
+def test_mining_over_parts_of_speech(ask):
+    answer = ask("mine_patterns", source="literature", level="pos", keep="all", limit=100)
+    assert ["VERB", "ADP", "SYMPTOM"] in [pattern["items"] for pattern in answer["patterns"]]

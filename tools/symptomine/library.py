@@ -15,11 +15,14 @@ from symptomine.index.entries import Analyser
 from symptomine.index.imports import Imported, imported, vocabulary_of
 from symptomine.index.ingest import ingest
 from symptomine.index.protocol import Index
+from symptomine.index.reviews import accepted_terms
+from symptomine.index.rows import Scope
 from symptomine.index.sqlite import SqliteIndex
 from symptomine.literature.document import Document
 from symptomine.progress import Progress, silent
 from symptomine.settings import Settings
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.own_terms import OwnTerm, vocabulary_at
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Library:
     settings: Settings
     index: Index
     imports: list[Imported]
+    own_terms: tuple[OwnTerm, ...]
     vocabulary: Vocabulary
 
     @property
@@ -46,7 +50,8 @@ class Library:
     def is_stale(self) -> bool:
         """Whether another process has changed the vocabulary since this was opened."""
         with storage_errors():
-            return imported(self.index) != self.imports
+            terms = accepted_terms(self.index.reviews())
+            return (imported(self.index), terms) != (self.imports, self.own_terms)
 
 
 @contextmanager
@@ -67,8 +72,9 @@ def open_library(settings: Settings, progress: Progress = silent) -> Library:
     with storage_errors():
         index = SqliteIndex(settings.index)
         imports = imported(index)
-        vocabulary = vocabulary_of(index, imports, settings.cache, progress)
-        library = Library(settings, index, imports, vocabulary)
+        path = vocabulary_of(index, imports, settings.cache, progress).path
+        terms = accepted_terms(index.reviews())
+        library = Library(settings, index, imports, terms, vocabulary_at(path, terms))
         # Always by names, so that opening an index needs no extra.
         analysis = replace(library.analysis, scispacy=None)
         if index.setting("definitions") != analysis.version:
@@ -95,4 +101,11 @@ def _add_definitions(library: Library, analysis: Analysis, progress: Progress) -
         workers=1,
         analysis=analysis,
     )
+    # A newer Mondo may have retired a disease, or dropped its definition.
+    current = {document.id for document in definitions(library.vocabulary)}
+    stored = library.index.documents_naming(None, Scope(("reference",)))
+    with library.index.writing() as ledger:
+        for id in stored - current:
+            if id.startswith("MONDO:"):
+                ledger.remove(id)
     library.index.set_setting("definitions", analysis.version)

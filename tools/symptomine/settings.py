@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     ncbi_api_key: SecretStr = Field(SecretStr(""), validation_alias="ncbi_api_key")
     email: str = ""
     searxng_url: str = ""
+    spacy_pipeline: str = "en_core_web_sm"
 
     @field_validator("index", "cache", mode="before")
     @classmethod

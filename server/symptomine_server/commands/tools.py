@@ -24,6 +24,7 @@ _COMMANDS = {
     "explain": ("explain_association", ("disease", "symptom")),
     "conditions": ("find_conditions", ("disease",)),
     "search": ("search_evidence", ("query",)),
+    "patterns": ("mine_patterns", ()),
     "status": ("corpus_status", ()),
 }
 

@@ -7,6 +7,8 @@ import spacy
 
 from symptomine.errors import SymptomineError
 
+_COMPONENTS = {"doc.ents": "entity recogniser", "token.dep": "parser", "token.tag": "tagger"}
+
 
 def load_pipeline(name: str, needed: str) -> Any:
     """A pipeline with a component that assigns `needed`, such as "doc.ents"."""
@@ -20,6 +22,5 @@ def load_pipeline(name: str, needed: str) -> Any:
             "downloads, listed at https://allenai.github.io/scispacy/."
         ) from error
     if not any(needed in pipeline.get_pipe_meta(part).assigns for part in pipeline.pipe_names):
-        job = "entity recogniser" if needed == "doc.ents" else "dependency parser"
-        raise SymptomineError(f"The pipeline {name} has no {job}.")
+        raise SymptomineError(f"The pipeline {name} has no {_COMPONENTS[needed]}.")
     return pipeline

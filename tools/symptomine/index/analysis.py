@@ -8,9 +8,11 @@ from pathlib import Path
 
 from symptomine.annotation.scispacy_setup import ScispacySetup
 from symptomine.index.protocol import Index
+from symptomine.index.reviews import accepted_terms
 from symptomine.literature.document import CONTENT, Document
 from symptomine.relations.stance import model_version
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.own_terms import OwnTerm
 
 _SETTING = "scispacy"
 
@@ -20,12 +22,14 @@ class Analysis:
     vocabulary: Path
     vocabulary_version: str
     scispacy: ScispacySetup | None = None
+    # No part of the version: a review outdates only the documents that have its term.
+    own_terms: tuple[OwnTerm, ...] = ()
 
     @classmethod
     def of(cls, index: Index, vocabulary: Vocabulary) -> "Analysis":
         chosen = index.setting(_SETTING)
         setup = ScispacySetup(**json.loads(chosen)) if chosen else None
-        return cls(vocabulary.path, vocabulary.version, setup)
+        return cls(vocabulary.path, vocabulary.version, setup, accepted_terms(index.reviews()))
 
     def choose_for(self, index: Index) -> None:
         index.set_setting(_SETTING, json.dumps(asdict(self.scispacy)) if self.scispacy else "")

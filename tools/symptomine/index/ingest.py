@@ -23,6 +23,7 @@ from symptomine.index.rows import Entry, Outcome
 from symptomine.literature.document import Broken, Deletion, Document, Record
 from symptomine.progress import Progress, silent
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.own_terms import vocabulary_at
 
 # About 700 abstracts: enough to fill the network's batches, and a second or so of work.
 _BATCH_CHARACTERS = 1_000_000
@@ -131,6 +132,9 @@ def reindex(
         progress(f"Loading {analysis.scispacy}")
         analyser_for(analysis)  # one that cannot be loaded must leave the index as it is
     analysis.choose_for(index)
+    by_names = replace(analysis, scispacy=None)
+    definitions = (d for d in index.documents() if d.is_built_in and vocabulary.known(d.id))
+    ingest(index, vocabulary, definitions, workers=1, analysis=by_names, only_if_stored=True)
     papers = (document for document in index.documents() if not document.is_built_in)
     return ingest(index, vocabulary, papers, progress, only_if_stored=True)
 
@@ -180,7 +184,7 @@ def _end_with_parent() -> None:
 
 @lru_cache(2)
 def analyser_for(analysis: Analysis) -> Analyser:
-    return Analyser(Vocabulary(analysis.vocabulary), analysis.scispacy)
+    return Analyser(vocabulary_at(analysis.vocabulary, analysis.own_terms), analysis.scispacy)
 
 
 def _analyse(analysis: Analysis, documents: list[Document]) -> list[Entry]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from symptomine.index.reviews import Review
 from symptomine.index.rows import (
     Association,
     Census,
@@ -38,6 +39,13 @@ class Ledger(Protocol):
 
     def redate(self, id: str, revised: str) -> None: ...
 
+    def outdate(self, ids: Collection[str]) -> None:
+        """Have these documents count as analysed by another version."""
+
+    def reviews(self) -> list[Review]: ...
+
+    def put_review(self, review: Review) -> None: ...
+
     def marks(self, id: str) -> set[Mark]: ...
 
     def mark(self, id: str, reason: Mark) -> None:
@@ -57,6 +65,8 @@ class Index(Protocol):
     def marked(self, ids: Collection[str], reason: Mark) -> set[str]: ...
 
     def owners(self, alias: str) -> list[str]: ...
+
+    def reviews(self) -> list[Review]: ...
 
     def setting(self, name: str) -> str | None: ...
 
@@ -86,7 +96,8 @@ class Index(Protocol):
     def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
         """Their conditions, or their frequencies, in the papers that are not retracted."""
 
-    def documents_naming(self, concepts: Collection[str], scope: Scope) -> set[str]: ...
+    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> set[str]:
+        """With None, every document in the scope."""
 
     def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]: ...
 

@@ -1,5 +1,8 @@
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- What people have decided, as JSON. Nothing here derives from the documents.
+CREATE TABLE reviews (id INTEGER PRIMARY KEY, review TEXT NOT NULL);
+
 -- Imported vocabularies.
 CREATE TABLE attachments (name TEXT PRIMARY KEY, content BLOB NOT NULL);
 

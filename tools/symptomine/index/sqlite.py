@@ -12,6 +12,7 @@ from filelock import FileLock
 from symptomine.errors import SymptomineError
 from symptomine.index import sqlite_search
 from symptomine.index.protocol import FORMAT_VERSION
+from symptomine.index.reviews import Review
 from symptomine.index.rows import (
     Association,
     Census,
@@ -120,6 +121,9 @@ class SqliteIndex:
     def owners(self, alias: str) -> list[str]:
         return [id for id, _ in SqliteLedger(self._db).owners(alias)]
 
+    def reviews(self) -> list[Review]:
+        return SqliteLedger(self._db).reviews()
+
     def setting(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         return row[0] if row else None
@@ -178,7 +182,10 @@ class SqliteIndex:
             for quote, *rest in json.loads(rows)
         ]
 
-    def documents_naming(self, concepts: Collection[str], scope: Scope) -> set[str]:
+    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> set[str]:
+        if concepts is None:
+            query = f"SELECT id FROM documents d WHERE {within(scope, 'd')}"
+            return {id for (id,) in self._db.execute(query)}
         query = f"""SELECT id FROM documents WHERE key IN (
                         SELECT passage >> {SENTENCE_BITS} FROM mentions m
                         WHERE concept {ANY_OF} AND {within(scope, "m")})"""

@@ -18,6 +18,7 @@ _STEPS = {
             rows TEXT NOT NULL, PRIMARY KEY (disease, is_frequency, key)
         ) WITHOUT ROWID;
         CREATE INDEX details_by_key ON details (key);
+        CREATE TABLE reviews (id INTEGER PRIMARY KEY, review TEXT NOT NULL);
         CREATE TABLE aliases (
             alias TEXT, id TEXT, doi TEXT NOT NULL, PRIMARY KEY (alias, id)
         ) WITHOUT ROWID;

@@ -3,13 +3,16 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from symptomine.index.reviews import Review
 from symptomine.index.rows import Association, Comention, Entry, Held, Mark, Standing, Totals
 from symptomine.index.sqlite_layout import (
+    ANY_OF,
     ASSOCIATION_COLUMNS,
     SENTENCE_BITS,
     SENTENCE_MASK,
+    as_list,
     pack,
     read_stored,
     searchable,
@@ -42,6 +45,18 @@ class SqliteLedger:
 
     def redate(self, id: str, revised: str) -> None:
         self._db.execute("UPDATE documents SET revised = ? WHERE id = ?", (revised, id))
+
+    def outdate(self, ids: Collection[str]) -> None:
+        self._db.execute(f"UPDATE documents SET digest = '' WHERE id {ANY_OF}", (as_list(ids),))
+
+    def reviews(self) -> list[Review]:
+        rows = self._db.execute("SELECT review FROM reviews ORDER BY id")
+        return [Review.model_validate_json(review) for (review,) in rows]
+
+    def put_review(self, review: Review) -> None:
+        self._db.execute(
+            "REPLACE INTO reviews VALUES (?, ?)", (review.id, review.model_dump_json())
+        )
 
     def marks(self, id: str) -> set[Mark]:
         return {row[0] for row in self._db.execute("SELECT reason FROM marks WHERE id = ?", (id,))}

@@ -10,6 +10,8 @@ from symptomine.queries import (
     find_conditions,
     find_symptoms,
     lookup_concept,
+    mine_patterns,
+    record_review,
     search_evidence,
 )
 from symptomine.queries.tool import Tool
@@ -22,6 +24,8 @@ _TOOLS: list[Tool[Any, Any]] = [
     annotate_text.TOOL,
     lookup_concept.TOOL,
     add_literature.TOOL,
+    mine_patterns.TOOL,
+    record_review.TOOL,
     corpus_status.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in _TOOLS}

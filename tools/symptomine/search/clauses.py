@@ -9,7 +9,7 @@ from symptomine.errors import SymptomineError
 from symptomine.index.rows import Clause
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.spelling import HAN
+from symptomine.vocabulary.spelling import HAN, Word, words_like
 
 MAX_CLAUSES = 40
 _MAX_SYNONYMS = 16
@@ -59,6 +59,15 @@ def telling(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
 
 def synonyms_of(vocabulary: Vocabulary, concept: Concept) -> tuple[str, ...]:
     names = [_plain(name) for name in vocabulary.exact_names(concept)[:_MAX_SYNONYMS]]
+    return _with_british(names)
+
+
+def spellings_of(word: Word) -> tuple[str, ...]:
+    """The forms that the annotator takes for a word, as far as the search's stemmer does not."""
+    return _with_british([word.spelling, word.root, *words_like(word)])
+
+
+def _with_british(names: list[str]) -> tuple[str, ...]:
     british = [_AMERICAN.sub(lambda found: _BRITISH[found[0]], name) for name in names]
     return tuple(dict.fromkeys(filter(None, names + british)))
 

@@ -200,6 +200,11 @@ class _Words(dict[str, Word]):
 word_of = _Words().__getitem__
 
 
+def words_like(word: Word) -> list[str]:
+    """The listed words that have its root, as "renal" has that of "kidney"."""
+    return [other for other, root in _ROOTS.items() if root == word.root]
+
+
 def words_of(name: str) -> list[Word]:
     """The words of a name. A final or typed lower-case "a" is the letter, as in "hepatitis a"."""
     tokens = TOKEN.findall(name)

@@ -12,10 +12,13 @@ _CURIE = re.compile(r"[A-Za-z]+:\w+")
 _LISTS: dict[str, Role] = {"symptoms": "symptom", "complications": "disease", "part": "anatomy"}
 
 
+def own_id(name: str) -> str:
+    """It follows from the name, so that it is the same in every index."""
+    return f"TERM:{sha256(name.encode()).hexdigest()[:10].upper()}"
+
+
 def _term(role: Role, name: str, synonyms: Iterable[str] = (), id: str = "") -> Term:
-    # The id follows from the name, so that it is the same in every index.
-    own = f"TERM:{sha256(name.encode()).hexdigest()[:10].upper()}"
-    return Term(id or own, name, list(synonyms), role=role, is_users_own=True)
+    return Term(id or own_id(name), name, list(synonyms), role=role, is_users_own=True)
 
 
 def read_term_list(lines: Iterable[str], role: Role) -> Iterator[Term]:

@@ -1,0 +1,85 @@
+"""Propose, confirm and undo reviews, and bring the documents that they touch up to date."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import get_args
+
+from symptomine.errors import SymptomineError
+from symptomine.index.ingest import ingest
+from symptomine.index.protocol import Index
+from symptomine.index.reviews import Event, Review, Status, accepted_terms
+from symptomine.index.rows import Clause, Scope, Search, Standing
+from symptomine.library import Library, open_library
+from symptomine.literature.document import Source
+from symptomine.progress import Progress
+from symptomine.search.clauses import spellings_of
+from symptomine.vocabulary.spelling import words_of
+
+MAX_PROPOSALS = 5000
+_EVERYTHING = Scope(get_args(Source), standings=get_args(Standing))
+
+
+def event(status: Status, by: str) -> Event:
+    return Event(status=status, by=by, at=datetime.now(UTC).isoformat(timespec="microseconds"))
+
+
+def propose(index: Index, review: Review) -> Review:
+    """The same proposal again is the one that already waits."""
+    with index.writing() as ledger:
+        reviews = ledger.reviews()
+        waiting = [other for other in reviews if other.status == "proposed"]
+        apart = {"id", "history"}
+        for other in waiting:
+            if other.model_dump(exclude=apart) == review.model_dump(exclude=apart):
+                return other
+        if len(waiting) >= MAX_PROPOSALS:
+            raise SymptomineError(
+                f"{MAX_PROPOSALS:,} proposals wait. Decide some with `symptomine review`."
+            )
+        review = review.model_copy(update={"id": 1 + max((r.id for r in reviews), default=0)})
+        ledger.put_review(review)
+    return review
+
+
+def settle(
+    library: Library, ids: Sequence[int], status: Status, by: str, progress: Progress
+) -> tuple[list[Review], int]:
+    """A person's word on these reviews. Also returns how many documents were annotated again."""
+    index = library.index
+    with index.writing() as ledger:
+        reviews = {review.id: review for review in ledger.reviews()}
+        if unknown := set(ids) - reviews.keys():
+            raise SymptomineError(
+                f"There is no review {min(unknown)}. `symptomine review --all` lists them."
+            )
+        before = accepted_terms(reviews.values())
+        for review in (reviews[id] for id in ids):
+            if review.status != status:
+                review.status, review.history = status, [*review.history, event(status, by)]
+                ledger.put_review(review)
+        changed = set(before) ^ set(accepted_terms(reviews.values()))
+        affected = {id for term in changed for id in _holding(index, term.name)}
+        # Marked with the decision, so that `reindex` finishes the job if this process is killed.
+        ledger.outdate(affected)
+    library = open_library(library.settings, progress)
+    stored = [found.document for id in sorted(affected) if (found := index.document(id))]
+    for built_in in (True, False):
+        analysis = replace(library.analysis, scispacy=None) if built_in else library.analysis
+        documents = [document for document in stored if document.is_built_in == built_in]
+        ingest(
+            index, library.vocabulary, documents, progress, None, 1, analysis, only_if_stored=True
+        )
+    return [reviews[id] for id in ids], len(affected)
+
+
+def _holding(index: Index, name: str) -> set[str]:
+    """The documents with a sentence that has each of the name's words, in any of its forms."""
+    forms = [spellings_of(word) for word in words_of(name) if word.code and word.spelling.isalnum()]
+    clauses = tuple(Clause(spellings[:1], spellings[1:]) for spellings in forms)
+    typed = (Clause((name,)),)
+    return {
+        row.document
+        for wanted in (clauses, typed)
+        for row in index.search(Search(wanted, (), (), None, _EVERYTHING, 2**31, 0))[1]
+    }

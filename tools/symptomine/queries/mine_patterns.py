@@ -1,0 +1,203 @@
+"""The contexts in which findings are named, and the unknown terms that stand in them."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from heapq import nsmallest
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from symptomine.annotation.annotator import Annotation
+from symptomine.index.reviews import standing
+from symptomine.jobs import Job
+from symptomine.library import Library
+from symptomine.patterns.bootstrapping import Found, Round, has_time, numbered, run_round
+from symptomine.patterns.mining import Constraints, Kept
+from symptomine.patterns.new_terms import NewTerm, new_terms_in
+from symptomine.patterns.sequences import Level, item_of, sequences_of
+from symptomine.patterns.slots import Strength
+from symptomine.patterns.tagging import load_tagger
+from symptomine.patterns.words import SYMPTOM
+from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.notes import count, paging
+from symptomine.queries.tool import Filters, LongTool, Name, Result
+from symptomine.ranking.dossier import family_of
+from symptomine.vocabulary.resolution import resolve_disease, similar
+
+# Reading may take this share of a call's time, so that mining still fits.
+_READING_SHARE = 0.5
+# With fewer documents than this, one use of a term is worth a look.
+_FEW_DOCUMENTS = 500
+
+
+class MinePatterns(Filters):
+    disease: Name | None = Field(None, description="Default: the whole index.")
+    min_support: int | None = Field(
+        None, ge=1, description="Sentences. Default: 10, or fewer if text is scarce."
+    )
+    min_length: int = Field(2, ge=1, le=50)
+    max_length: int = Field(50, ge=1, le=50)
+    min_gap: int = Field(0, ge=0, le=10)
+    max_gap: int = Field(0, ge=0, le=10, description="Words allowed between two items.")
+    level: Level = "lemma"
+    keep: Kept = "closed"
+    including: list[Name] = Field(
+        [SYMPTOM], max_length=10, description="Items that a pattern must have."
+    )
+    excluding: list[Name] = Field([], max_length=100)
+    sample: int = Field(10_000, ge=1, le=200_000, description="Documents to read.")
+    limit: int = Field(10, ge=1, le=100)
+    offset: int = Field(0, ge=0, le=1_000_000)
+
+
+class MinedPattern(BaseModel):
+    items: list[str]
+    support: int
+    strength: Strength
+    slot_share: float = Field(
+        description="Where its context occurs, the slots with a known finding."
+    )
+    reviewed: bool = Field(False, description="A person has set its strength.")
+    evidence: list[Evidence]
+
+
+class Term(BaseModel):
+    term: str
+    kind: Literal["symptom", "disease"]
+    papers: int = Field(description="Of those read, the ones that have it in a strong pattern.")
+    nearest: Named | None = Field(description="The known concept with the most similar name.")
+    evidence: list[Evidence]
+
+
+class Patterns(Result):
+    documents: int = Field(description="Read.")
+    sentences: int = Field(description="Mined: they have a known finding.")
+    partial: bool = Field(description="The time or memory budget cut the work short.")
+    total: int
+    patterns: list[MinedPattern]
+    total_terms: int
+    new_terms: list[Term]
+    notes: list[str]
+
+
+def mine_patterns(library: Library, arguments: MinePatterns, job: Job) -> Patterns:
+    constraints = Constraints(
+        arguments.min_support or 10,
+        arguments.min_length,
+        arguments.max_length,
+        arguments.min_gap,
+        arguments.max_gap,
+        keep=arguments.keep,
+    )
+    constraints.check()
+    tagger = load_tagger(library.settings.spacy_pipeline) if arguments.level == "pos" else None
+    ids, notes = _sample(library, arguments)
+    cuts: list[str] = []
+    annotations = _annotated(library, ids, cuts, job)
+    sequences = sequences_of(annotations, arguments.level, arguments.include_preclinical, tagger)
+    including, excluding = (
+        numbered(
+            [item if item.isupper() else item_of(item.lower(), arguments.level) for item in items],
+            sequences,
+        )
+        for items in (arguments.including, arguments.excluding)
+    )
+    constraints = replace(constraints, including=including, excluding=excluding)
+    if not arguments.min_support and len(ids) < _FEW_DOCUMENTS:
+        constraints = replace(
+            constraints, min_support=3 + 2 * (arguments.max_gap - arguments.min_gap)
+        )
+    reviews = library.index.reviews()
+    decisions = {
+        tuple(r.text.split()): r.decision == "accept" for r in standing(reviews, "pattern")
+    }
+    done = run_round(sequences, constraints, decisions, job)
+    rejected = {r.key[1] for r in standing(reviews, "term") if r.decision == "reject"}
+    least = 1 if len(ids) < _FEW_DOCUMENTS else 2
+    terms = new_terms_in(
+        sequences, done.strong_slots(job), library.vocabulary, rejected, least, job
+    )
+    page = slice(arguments.offset, arguments.offset + arguments.limit)
+    for shown, noun in ((done.patterns, "pattern"), (terms, "new term")):
+        notes += paging(len(shown[page]), arguments.offset, len(shown), noun)
+    if cuts := cuts + done.cuts:
+        notes.append(
+            f"This result is partial: {'; '.join(cuts)}. The command line has no time limit."
+        )
+    if not done.patterns:
+        notes.append(f"No pattern is in {constraints.min_support} sentences. Lower min_support.")
+    if terms:
+        notes.append(
+            "New terms are unchecked, and are in no answer until reviewed (record_review)."
+        )
+    return Patterns(
+        documents=sequences.documents,
+        sentences=done.sentences,
+        partial=bool(cuts),
+        total=len(done.patterns),
+        patterns=[_pattern(library, done, found) for found in done.patterns[page]],
+        total_terms=len(terms),
+        new_terms=[_term(library, term) for term in terms[page]],
+        notes=notes,
+    )
+
+
+def _sample(library: Library, arguments: MinePatterns) -> tuple[list[str], list[str]]:
+    index, vocabulary, scope, family = library.index, library.vocabulary, arguments.scope, None
+    if arguments.disease:
+        disease = resolve_disease(vocabulary, arguments.disease)
+        family = family_of(index, vocabulary, disease, arguments.include_subtypes)[0]
+    ids = index.documents_naming(family, scope)
+    drawn = nsmallest(arguments.sample, ids, key=lambda id: (zlib.crc32(id.encode()), id))
+    note = f"From a seeded sample of {len(drawn):,} of {count(len(ids), 'document')}."
+    return drawn, [note] * (len(drawn) < len(ids))
+
+
+def _annotated(library: Library, ids: list[str], cuts: list[str], job: Job) -> Iterator[Annotation]:
+    reserve = min(job.seconds, 1e6) * (1 - _READING_SHARE)
+    for number, id in enumerate(ids):
+        if not number % 50:
+            job.progress(f"Reading: {number:,} of {len(ids):,} documents")
+            if number and not has_time(job, reserve):
+                cuts.append(f"time ran out after {number:,} documents")
+                return
+        if stored := library.index.document(id):
+            annotation = library.annotator.annotate(stored.document)
+            # An older release may have split the text otherwise, and quotes go by sentence number.
+            if [sentence.span for sentence in annotation.sentences] == stored.sentences:
+                yield annotation
+
+
+def _pattern(library: Library, done: Round, found: Found) -> MinedPattern:
+    return MinedPattern(
+        items=found.items,
+        support=found.support,
+        strength=found.strength,
+        slot_share=round(found.rating.share, 2),
+        reviewed=found.is_reviewed,
+        evidence=cite(library, done.examples(found, 1)),
+    )
+
+
+def _term(library: Library, term: NewTerm) -> Term:
+    nearest = [
+        concept for concept in similar(library.vocabulary, term.text, 5) if concept.is_clinical
+    ]
+    return Term(
+        term=term.text,
+        kind=term.kind,
+        papers=len(term.passages),
+        nearest=Named.of(nearest[0]) if nearest else None,
+        evidence=cite(library, list(term.passages.values())[:1]),
+    )
+
+
+TOOL = LongTool(
+    mine_patterns,
+    MinePatterns,
+    Patterns,
+    "Mine patterns and new terms",
+    "Use to find symptoms that the vocabulary lacks. Mines contexts such as 'characterize by "
+    "SYMPTOM', rates them, and returns the unknown terms in the strong ones. Takes up to 30 s.",
+)
