@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,7 +33,8 @@ def from_pubmed(number, edition):
 def exported(number, has_doi):
     doi = f"10.1/{number}" * has_doi
     id = f"DOI:{doi}" if has_doi else f"TEXT:{number}"
-    return Document(id, title(number).upper(), "Rash is a symptom of asthma.", year=2000, doi=doi)
+    abstract = "Rash is a symptom of asthma." * has_doi
+    return Document(id, title(number).upper(), abstract, year=2000, doi=doi)
 
 
 def full_text(number):
@@ -130,3 +133,44 @@ def test_a_full_texts_subject_is_carried_to_its_case_but_not_its_discussion(load
     load(Document("a", "Pompe disease in an adult: a case report", "We saw a man.", body=body))
     [row] = load.index.associations(["MONDO:0009290"])
     assert (row.finding, row.stance, is_clear(row)) == ("HP:0002094", "supports", False)
+
+
+def test_a_doi_beats_a_title_and_a_shared_title_decides_nothing(load):
+    letter = Document("PMID:1", title(2), year=2000, revised=revision("2020", "xml"))
+    load(letter, from_pubmed(2, 1))
+    assert load(exported(2, True)) == {"superseded": 1}
+    assert load(replace(exported(2, False), abstract=TEXTS[1])) == {"added": 1}
+    assert load.index.document("PMID:1").document == letter
+
+
+@pytest.mark.parametrize("id", ["DOI:10.1/meeting", "ID:1"])
+def test_unrelated_texts_under_a_shared_doi_or_row_number_are_all_kept(load, id):
+    doi = id[4:] * id.startswith("DOI")
+    records = [
+        Document(id, title, text, doi=doi)
+        for title, text in (("Asthma in children", TEXTS[1]), ("Gout of toes", "Toes swell."))
+    ]
+    assert (load(*records), load(*records)) == ({"added": 2}, {"unchanged": 2})
+
+
+def test_a_wrong_pmid_leaves_pubmeds_record_and_a_reused_id_is_told(load):
+    load(from_pubmed(1, 0), Document("S1", "Asthma in children", TEXTS[1]))
+    wrong = [Document(id, "Gout of toes", "Toes swell.") for id in ("PMID:1", "S1")]
+    assert load(*wrong) == {"added": 1, "replaced": 1}
+    assert load.index.document("PMID:1").document.title == title(1)
+
+
+def test_two_exports_with_no_ids_are_one_paper(load):
+    full = Document("TEXT:b", f"{title(1)}.", TEXTS[1], year=2000)
+    assert load(exported(1, False), full, replace(full, id="TEXT:c")) == {
+        "added": 1,
+        "updated": 1,
+        "unchanged": 1,
+    }
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_retracted_title_takes_the_export_with_it(load, step):
+    retracted = replace(from_pubmed(1, 1), title=f"RETRACTED: {title(1)}")
+    load(*[retracted, exported(1, False)][::step])
+    assert (load.index.census("").documents, load.index.census("").retracted) == (1, 1)

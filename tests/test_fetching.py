@@ -75,7 +75,7 @@ def test_the_describing_paper_comes_first_and_the_next_call_goes_on(add, service
 def test_years_lists_and_searches_past_one_page(add, services, service):
     services.cap = 3
     assert add(query="gout", from_year=2002, to_year=2003, service=service)["added"] == 2
-    listed = add(pmids=[1, "PMID:2", "12345.0"], service=service)
+    listed = add(pmids=["12345.0", 1, "PMID:2"], max_papers=1, service=service)
     assert (listed["added"], listed["already_stored"]) == (1, 1)
     assert "no record of 1: PMID:12345" in listed["notes"][0]
     rest = add(query="registry OR clinic", service=service)
@@ -93,6 +93,7 @@ def test_a_day_with_more_matches_than_the_cap_is_owned_up_to(add, services):
 def test_full_text_joins_a_stored_paper_and_a_closed_one_is_asked_for_once(add, services):
     services.papers[0] = services.papers[0] | {"pmcid": "PMC8"}
     services.files["/epmc/PMC7/fullTextXML"] = FULL_TEXT
+    services.faults = [("PMC8", 403, "", {})]
     add(query="gout")
     assert add(query="gout", full_text=True)["full_texts"] == 1
     assert sorted(add.symptoms()) == ["Fever", "Joint swelling"]

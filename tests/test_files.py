@@ -103,7 +103,14 @@ def test_pubmed_xml(read, tmp_path):
 
 @pytest.mark.parametrize(
     ("title", "retracted"),
-    [("WITHDRAWN: A", True), ("Retracted: A", True), ("Retraction-Related Liver Injury", False)],
+    [
+        ("WITHDRAWN: A", True),
+        ("Retracted: A", True),
+        ("A [Retracted]", True),
+        ("A (Retracted article. See vol. 3)", True),
+        ("Retraction-Related Liver Injury", False),
+        ("The (retracted) eardrum", False),
+    ],
 )
 def test_retraction_by_title(title, retracted):
     assert Document("x", title).is_retracted == retracted

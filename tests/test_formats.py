@@ -36,7 +36,7 @@ TEXTS = {
     f"J\t{TITLE}\tGOUT\t{ABSTRACT}\t2001\t1234567\t\t\n",
     "json list": json.dumps([RECORD]),
     "json object": json.dumps(RECORD, indent=1),
-    "json wrapper": json.dumps({"count": 1, "articles": [RECORD]}),
+    "json wrapper": json.dumps({"title": "Mine", "data": [1], "articles": [RECORD]}),
     "csl": json.dumps([{**RECORD, "id": "x", "year": None, "issued": {"date-parts": [[2001, 5]]}}]),
     "bioc json": json.dumps({"source": "", "documents": [{"id": "1234567", "passages": PASSAGES}]}),
 }
@@ -94,11 +94,14 @@ def test_a_workbook(read):
 def test_a_number_is_a_pmid_only_where_its_source_says_so(read):
     assert read(RIS.replace("NLM", "EBSCOhost"))[0].id.startswith("TEXT:")
     assert read(f"id,title\n7,{TITLE}\n")[0].id.startswith("TEXT:")
+    assert read(RIS.replace("NLM", "PubMed Central"))[0].id.startswith("TEXT:")
+    assert read(f"Title,Abstract,PM,PubMed\n{TITLE},Text.,25,1\n")[0].id.startswith("TEXT:")
+    assert read("1|t|My note\n")[0].id == "ID:1"
     passage = '<passage><infon key="type">front</infon><text>Gout</text></passage>'
     bioc = f"<collection><document><id>1234567</id>{passage}</document></collection>"
     assert read(bioc)[0].id == "PMCID:PMC1234567"
-    assert essentials(read("12|t|Gout\n12|a|Text.\n12\t0\t4\tGout")) == [
-        ("PMID:12", "Gout", "Text.", None)
+    assert essentials(read("1234|t|Gout\n1234|a|Text.\n1234\t0\t4\tGout")) == [
+        ("PMID:1234", "Gout", "Text.", None)
     ]
 
 
@@ -136,6 +139,24 @@ def test_prose_keeps_its_sentences_whole_and_loses_its_references(read, content)
     assert not any(word in document.text for word in ("Rash", "Home", "var x"))
 
 
+def test_prose_that_only_looks_like_references_or_a_table_is_kept(read):
+    text = "Notes\n\n1. Hepatitis A. It causes fever.\n\n| Title | Year |\n\n"
+    text += "2. Doe AB. Toes. 2001;3:4."
+    [note] = read(text, "note.md")
+    assert ("causes fever" in note.body, "Toes" in note.body) == (True, False)
+
+
+def test_a_hyphen_at_a_lines_end_goes_only_if_it_splits_one_word(read):
+    text = "We saw Ehlers-\nDanlos syndrome, X-\nlinked and late-\nonset weak-\nness here."
+    assert "Ehlers-Danlos syndrome, X-linked and late-onset weakness" in (
+        read(pdf_of(text))[0].text
+    )
+
+
+def test_joined_ris_files_stay_two_records(read):
+    assert essentials(read(RIS.rstrip() + " " + RIS)) == essentials(read(RIS)) * 2
+
+
 def test_markup_goes_and_comparisons_stay():
     text = (
         "Fever was commoner (P<0.01), as was <i>rash</i>.<h4>Conclusions</h4>A&amp;E if a<b or c>d."
@@ -150,6 +171,7 @@ def test_markup_goes_and_comparisons_stay():
     [
         (RIS.replace("ER  -\n", ""), "cut short"),
         (CSV.replace('."', "."), "cut short"),
+        ('PMID,Title,Abstract\n111,A,"B\n222,C,D\n333,E,5"\n', "not closed"),
         (CSV.replace('"', ""), "more cells than the header"),
         (CSV.replace("1234567", "1.23E+06"), "not a PubMed id"),
         (CSV.encode("cp1252"), "save the file as UTF-8"),

@@ -90,7 +90,7 @@ class _Run:
 
     @property
     def _room(self) -> int:
-        return self.request.max_papers - len(self.report.fetched)
+        return self.request.max_papers - len(self.report.fetched) + len(self.report.not_found)
 
     def _search_pubmed(self, query: Topic | str) -> Iterator[list[str]]:
         request, report = self.request, self.report
@@ -110,9 +110,8 @@ class _Run:
     def _fetch_ids(self, lists: Iterable[list[str]]) -> None:
         service = self.pubmed if self.request.service == "pubmed" else self.europepmc
         for ids in lists:
-            wanted = self._wanted(ids)
-            waiting = iter(wanted[: self._room])
-            while batch := list(islice(waiting, _BATCH)):
+            waiting = iter(self._wanted(ids))
+            while batch := list(islice(waiting, min(_BATCH, self._room))):
                 absent = [id for id in batch if not self._has_record(id)]
                 records = service.fetch(absent) if absent else []
                 found = {record.id for record in records if isinstance(record, Document)}

@@ -8,8 +8,16 @@ from symptomine.index.analysis import Analysis
 from symptomine.index.protocol import Index, Ledger
 from symptomine.index.rows import Entry, Outcome
 from symptomine.literature.document import MAX_TEXT, Deletion, Document
-from symptomine.literature.editions import aliases_of, combined, id_rank, is_same_paper
-from symptomine.literature.identifiers import document_id
+from symptomine.literature.editions import (
+    aliases_of,
+    are_unrelated,
+    combined,
+    contradicts,
+    id_rank,
+    is_title,
+    may_be_one,
+)
+from symptomine.literature.identifiers import best_id, document_id
 
 
 class Reconciler:
@@ -30,6 +38,8 @@ class Reconciler:
         # Read from the index a moment ago, it must not undo another writer's work since.
         if only_if_stored and ledger.read(change.id) != change:
             return "superseded"
+        if self._has_anothers_id(change):
+            return self.apply(replace(change, id=best_id("", "", change.text)))
         for id in change.retracts:
             self._retract(id)
         id, *others = self._ids_of(change)
@@ -51,17 +61,32 @@ class Reconciler:
             self._retract(id)
         return "updated" if newly_retracted and stored else outcome
 
+    def _has_anothers_id(self, document: Document) -> bool:
+        """A shared DOI, a row number or a mistyped PMID must not replace an unrelated paper."""
+        stored = None if document.revised else self._ledger.read(document.id)
+        if stored is None or not (stored.revised or document.id.startswith(("DOI:", "ID:"))):
+            return False
+        return are_unrelated(stored, document)
+
     def _ids_of(self, document: Document) -> list[str]:
         """The ids that this paper has had, the best first."""
-        ids = {document.id} | {
-            other
-            for alias in aliases_of(document)
-            for other, doi in self._ledger.owners(alias)
-            if is_same_paper(document, alias, other, doi)
-        }
-        best, *others = sorted(ids, key=id_rank)
-        # Two PMIDs can share a DOI or a title, and stay two papers.
-        return [best, *(id for id in others if id_rank(id)[0] != id_rank(best)[0])]
+        ids = {document.id}
+        for alias in aliases_of(document):
+            others = {
+                other
+                for other, doi in self._ledger.owners(alias)
+                if other not in ids
+                and may_be_one(document, alias, other, doi)
+                and not (
+                    (stored := self._ledger.read(other)) and contradicts(stored, alias, document)
+                )
+            }
+            # A title comes last, and decides only where it leads to a single PMID.
+            if not is_title(alias) or sum(id.startswith("PMID:") for id in ids | others) < 2:
+                ids |= others
+        best, *rest = sorted(ids, key=id_rank)
+        # Two PMIDs can share a DOI, and stay two papers.
+        return [best, *(id for id in rest if not id.startswith("PMID:"))]
 
     def _store(self, id: str, stored: list[Document], change: Document, digest: str) -> Outcome:
         ledger, document = self._ledger, change
@@ -81,6 +106,8 @@ class Reconciler:
         if held:
             ledger.remove(id)
         ledger.insert(entry, "retracted" in ledger.marks(id))
+        if any(are_unrelated(earlier, document) for earlier in stored) and not document.revised:
+            return "replaced"
         return "updated" if stored else "added"
 
     def _copies(self, document: Document) -> list[str]:

@@ -10,8 +10,8 @@ from symptomine.relations.statement import Stance
 
 # Why a row is, or is not, evidence by default.
 Standing = Literal["human", "preclinical", "retracted"]
-# The last two are the reasons for skipping a record.
-Outcome = Literal["added", "updated", "unchanged", "removed", "deleted", "superseded"]
+# "replaced" is an update by unrelated text. The last two are the reasons for skipping a record.
+Outcome = Literal["added", "updated", "replaced", "unchanged", "removed", "deleted", "superseded"]
 # What is remembered of an id, whether or not its paper is stored. "closed": no open full text.
 Mark = Literal["retracted", "deleted", "closed"]
 

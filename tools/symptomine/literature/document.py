@@ -15,9 +15,10 @@ _RETRACTION_TYPES = {
     "retracted publication", "retraction of publication", "retraction notice", "retracted",
     "retraction",
 }  # fmt: skip
-_RETRACTION_TITLE = re.compile(
-    r"\[?(?:withdrawn|retracted(?: article)?|retraction(?: note| notice)?(?: to| for)?"
-    r"|(?:notice|statement) of retraction)\s*[:.\]]|retraction (?:note|notice) (?:to|for)\b",
+RETRACTION_IN_TITLE = re.compile(
+    r"^\[?(?:withdrawn|retracted(?: article)?|retraction(?: note| notice)?(?: to| for)?"
+    r"|(?:notice|statement) of retraction)\s*[:.\]]|^retraction (?:note|notice) (?:to|for)\b"
+    r"|[\[(]retracted(?: article\b.*|[\])]\.?$)",
     re.IGNORECASE,
 )
 
@@ -50,6 +51,10 @@ class Document:
         return f"{front}\n\n{self.body}" if self.body else front
 
     @property
+    def url(self) -> str | None:
+        return _url_of(self.id) or (_url_of(f"DOI:{self.doi}") if self.doi else None)
+
+    @property
     def is_built_in(self) -> bool:
         return self.id.startswith("MONDO:")
 
@@ -61,10 +66,11 @@ class Document:
     @property
     def is_retracted(self) -> bool:
         """True of a retracted paper and of a retraction notice: neither is evidence."""
+        kinds = re.split("[,|/]", ",".join(self.publication_types).lower())
         return (
             self.retraction_link
-            or any(kind.lower() in _RETRACTION_TYPES for kind in self.publication_types)
-            or _RETRACTION_TITLE.match(self.title) is not None
+            or not _RETRACTION_TYPES.isdisjoint(map(str.strip, kinds))
+            or RETRACTION_IN_TITLE.search(self.title) is not None
         )
 
 
@@ -95,7 +101,7 @@ class Broken:
 Record = Document | Deletion | Broken
 
 
-def url_of(id: str) -> str | None:
+def _url_of(id: str) -> str | None:
     prefix, _, local = id.partition(":")
     if prefix in ("http", "https"):
         return id

@@ -5,7 +5,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from typing import Literal
 
-from symptomine.literature.document import Document
+from symptomine.literature.document import RETRACTION_IN_TITLE, Document
 
 # On one date, the fuller source counts as the newer.
 _SOURCES = ("europepmc", "nbib", "xml")
@@ -34,19 +34,54 @@ def aliases_of(document: Document) -> list[str]:
     """What another source's record of this paper may share with it."""
     aliases = [f"DOI:{document.doi}"] * bool(document.doi)
     aliases += [f"PMCID:{document.pmcid}"] * bool(document.pmcid)
-    letters = re.sub(r"[\W_]+", "", document.title.casefold())
+    letters = _letters(RETRACTION_IN_TITLE.sub("", document.title))
     if document.year and len(letters) >= _SHORTEST_TITLE:
         digest = blake2b(f"{letters} {document.year}".encode(), digest_size=8).hexdigest()
         aliases.append(_TITLE + digest)
     return aliases
 
 
-def is_same_paper(document: Document, alias: str, other: str, other_doi: str) -> bool:
-    """Two ids of one kind are two papers, whatever else they share."""
+def may_be_one(document: Document, alias: str, other: str, other_doi: str) -> bool:
+    """By their ids alone. Two ids of one kind are two papers, unless they are mere digests."""
     kinds = id_rank(document.id)[0], id_rank(other)[0]
-    if kinds[0] == kinds[1] or len(_ID_KINDS) in kinds:
+    if (kinds[0] == kinds[1] and not other.startswith("TEXT:")) or len(_ID_KINDS) in kinds:
         return False
-    return not alias.startswith(_TITLE) or len({document.doi, other_doi} - {""}) < 2
+    return not is_title(alias) or len({document.doi, other_doi} - {""}) < 2
+
+
+def is_title(alias: str) -> bool:
+    return alias.startswith(_TITLE)
+
+
+def contradicts(stored: Document, alias: str, document: Document) -> bool:
+    """Whether the stored text shows that the alias which the two share is no proof."""
+    if alias.startswith("DOI:") and stored.doi not in ("", document.doi):
+        return True  # PubMed has corrected it since
+    if not is_title(alias):
+        return are_unrelated(stored, document)
+    if stored.id.startswith("TEXT:") and document.id.startswith("TEXT:"):
+        return len({_letters(d.abstract or d.body) for d in (stored, document)} - {""}) > 1
+    return _differ(stored.abstract, document.abstract)
+
+
+def are_unrelated(one: Document, other: Document) -> bool:
+    """As the abstracts of a meeting are, which share their supplement's DOI."""
+    for first, second in ((one, other), (other, one)):
+        # A PDF's title is a guess, but the real one is on its first page.
+        if first.title and _letters(first.title) in _letters(second.text[:3000]):
+            return False
+    is_translation = one.abstract and other.abstract and not _differ(one.abstract, other.abstract)
+    return _differ(one.title, other.title) and not is_translation
+
+
+def _differ(one: str, other: str) -> bool:
+    """Under half of the shorter text's words are in the other. A blank differs from nothing."""
+    ours, theirs = (set(re.findall(r"\w{4,}", text.casefold())) for text in (one, other))
+    return 2 * len(ours & theirs) < min(len(ours), len(theirs))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def combined(earlier: Document, later: Document) -> Document:

@@ -8,7 +8,7 @@ from typing import Literal
 Section = Literal["findings", "context", "references"]
 
 _HEADINGS: dict[Section, str] = {
-    "references": r"""references?(?:\ cited|\ and\ notes|\ list)?|notes\ and\ references|sources
+    "references": r"""references?(?:\ cited|\ and\ notes|\ list)?|notes\ and\ references
         |bibliography|(?:literature|works)\ cited|cited\ literature|literature|further\ reading
         |citations|cited\ by|(?:similar|related)\ (?:articles|links)|see\ also|external\ links
         |参考文献|参考资料""",
@@ -30,7 +30,10 @@ _HEADING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # "12. Smith AB, ..." or "[3] Smith, A. B.", for lists that have no heading.
-_CITATION = re.compile(r"\[?\d{1,3}[.\])]\s*(?:[a-z]+ )*[A-Z][\w'’-]+(?: [A-Z]{1,3}[,.]|, [A-Z]\.)")
+_CITATION = re.compile(
+    r"\[?\d{1,3}[.\])]\s*(?:[a-z]+ )*[A-Z][\w'’-]+(?: [A-Z]{1,3}[,.]|, [A-Z]\.)"
+    r".*\b(?:19|20)\d\d[;:.,)]"
+)
 _LIST_ITEM = re.compile(r"[-•*–]\s|\[?\d{1,3}[.\])]\s+[A-Z]")
 _LONGEST_HEADING = 60
 _FULL_LINE = 0.7

@@ -1,1 +1,1 @@
-"""Sequential patterns and the new terms in them, after Martin, Battistelli and Charnois."""
+"""Sequential patterns and the new terms in them, after the Hybride project."""

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from symptomine.index.rows import Association, Passage
 from symptomine.library import Library
-from symptomine.literature.document import url_of
 from symptomine.relations.statement import Stance
 from symptomine.vocabulary.concept import Concept, Kind
 
@@ -60,7 +59,7 @@ def _evidence(library: Library, row: Association | Passage) -> Evidence:
     document = stored.document
     evidence = Evidence(
         document=document.id,
-        url=url_of(document.id),
+        url=document.url,
         title=document.title,
         year=document.year,
         sentence=stored.sentence(row.sentence),

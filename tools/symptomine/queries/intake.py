@@ -27,14 +27,20 @@ class Intake(Result):
     def of(report: IngestReport) -> "Intake":
         outcomes = {str(outcome): number for outcome, number in report.outcomes.items()}
         skipped = {reason: outcomes[reason] for reason in _SKIPPED if outcomes.get(reason)}
+        notes = [f"Skipped {count(n, 'record')}: {_SKIPPED[why]}." for why, n in skipped.items()]
+        if replaced := outcomes.get("replaced"):
+            notes.append(
+                f"{count(replaced, 'record')} replaced an unrelated text with the same id. If two "
+                "files use the same ids, make them unique, and ingest both again."
+            )
         return Intake(
             added=outcomes.get("added", 0),
-            updated=outcomes.get("updated", 0),
+            updated=outcomes.get("updated", 0) + outcomes.get("replaced", 0),
             unchanged=outcomes.get("unchanged", 0),
             removed=outcomes.get("removed", 0),
             skipped=sum(skipped.values()),
             broken=report.broken,
             skipped_because=skipped,
             without_abstract=report.without_abstract,
-            notes=[f"Skipped {count(n, 'record')}: {_SKIPPED[why]}." for why, n in skipped.items()],
+            notes=notes,
         )

@@ -6,7 +6,7 @@ from symptomine.annotation.study import Study
 from symptomine.errors import SymptomineError
 from symptomine.index.reconciling import stored_id
 from symptomine.library import Library, storage_errors
-from symptomine.literature.document import Source, url_of
+from symptomine.literature.document import Source
 from symptomine.queries.tool import Result
 
 
@@ -34,7 +34,7 @@ def stored_document(library: Library, id: str) -> StoredDocument:
     document = stored.document
     return StoredDocument(
         document=document.id,
-        url=url_of(document.id),
+        url=document.url,
         source=document.source,
         title=document.title,
         year=document.year,

@@ -26,7 +26,8 @@ def bioc_from_xml(document: etree._Element, collection: str) -> Document:
         )
         for passage in document.iterfind("passage")
     ]
-    is_pubmed = any(name in collection.lower() for name in _OF_PUBMED)
+    named = collection.lower().replace("unknown", "").strip()
+    is_pubmed = any(name in named for name in _OF_PUBMED) if named else None
     return _document(first_text(document, "id"), passages, is_pubmed)
 
 
@@ -39,11 +40,11 @@ def bioc_from_json(document: dict[str, Any]) -> Document:
         for passage in document["passages"]
     ]
     return _document(
-        str(document.get("pmid") or document.get("id", "")), passages, "_id" in document
+        str(document.get("pmid") or document.get("id", "")), passages, "_id" in document or None
     )
 
 
-def _document(id: str, passages: list[Passage], is_pubmed: bool) -> Document:
+def _document(id: str, passages: list[Passage], is_pubmed: bool | None) -> Document:
     title, abstract, body = "", [], []
     for infons, text in passages:
         kind, section = (infons.get(key, "").lower() for key in ("type", "section_type"))
@@ -56,8 +57,9 @@ def _document(id: str, passages: list[Passage], is_pubmed: bool) -> Document:
     about = passages[0][0] if passages else {}
     # A full text's id is its number in PMC, which as a PMID would be another paper.
     is_full_text = about.get("type") == "front"
-    looks_like_pubmed = bool(title) and not body and len(id) >= 6
-    is_pmid = as_pmid(id) and not is_full_text and (is_pubmed or looks_like_pubmed)
+    if is_pubmed is None:
+        is_pubmed = bool(title and abstract) and not body and len(id) >= 7
+    is_pmid = as_pmid(id) and not is_full_text and is_pubmed
     pmcid = about.get("article-id_pmc") or (id if is_full_text or id.startswith("PMC") else "")
     return document_from(
         {

@@ -19,7 +19,8 @@ _HTML = re.compile(r"(?is)<(?:!doctype\s+html|html|head|body|meta|div|h1|p)[\s>]
 _FIRST_TAG = re.compile(r"(?s)(?:<\?.*?\?>|<!--.*?-->|\s)*")
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
 # Plain text has no signature, so only its name tells it from a script or a damaged export.
-_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
+_MARKDOWN = (".md", ".markdown")
+_TEXT_SUFFIXES = ("", ".txt", ".text", *_MARKDOWN)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 # Many papers in one text would be cited as one, and lend each other their diseases.
 _OTHER_EXPORTS = {
@@ -80,7 +81,9 @@ def read_stream(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:
         yield from tagged.read_ris(text(), file)
     elif PUBTATOR_START.match(opening):
         yield from read_pubtator(text(), file)
-    elif header := tables.find_header(start, suffix in _TABLE_SUFFIXES):
+    elif suffix not in _MARKDOWN and (
+        header := tables.find_header(start, suffix in _TABLE_SUFFIXES)
+    ):
         yield from tables.read_delimited(text(""), file, *header)
     else:
         _refuse_unless_prose(opening, suffix)

@@ -20,7 +20,7 @@ _NAMES = {
     "title": "title articletitle documenttitle papertitle primarytitle studytitle titles ti",
     "abstract": "abstract abstracts abstracttext abstractnote text ab",
     "body": "body fulltext",
-    "pmid": "pmid pmids pubmedid pubmed medlinepmid entrezuid pm",
+    "pmid": "pmid pmids pubmedid medlinepmid entrezuid",
     "pmcid": "pmcid pmc",
     "doi": "doi doilink di",
     "id": "id",

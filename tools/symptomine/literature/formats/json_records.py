@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any, TextIO
 
@@ -20,7 +21,7 @@ from symptomine.vocabulary.spelling import HAN
 MAX_LINE = 8 * MAX_TEXT
 _WRAPPERS = "documents|articles|papers|records|results?|resultList|items|data|PubTator3"
 _WRAPPED = re.compile(rf'(?i)"(?:{_WRAPPERS})"\s*:\s*[\[{{]')
-_OWN_TEXT = re.compile(r'(?i)"(?:title|abstract|text|passages)"\s*:')
+_OWN_TEXT = re.compile(r'(?i)"(?:pmid|doi|abstract|text|passages)"\s*:')
 
 Events = Iterator[tuple[str, Any]]
 
@@ -82,16 +83,19 @@ def _unwrapped(event: tuple[str, Any], events: Events, depth: int) -> Iterator[A
         fields, is_wrapper = dict[str, Any](), False
         while (key := next(events)[1]) is not None:
             event = next(events)
+            first = next(events) if event[0] == "start_array" else None
+            rest = chain([first], events) if first else events
             if (
-                (event[0] == "start_array" or key == "resultList")
+                (first[0] == "start_map" if first else key == "resultList")
                 and re.fullmatch(_WRAPPERS, key, re.IGNORECASE)
                 and not {"pmid", "doi", "abstract"} & recognised(fields.items()).keys()
             ):
                 is_wrapper = True
-                yield from _unwrapped(event, events, depth + 1)
+                yield from _unwrapped(event, rest, depth + 1)
             else:
-                fields[key] = _value(event, events, depth + 1)
-        if not is_wrapper:
+                fields[key] = _value(event, rest, depth + 1)
+        is_empty_list = any(re.fullmatch(_WRAPPERS, key) for key in fields if fields[key] == [])
+        if not is_wrapper and (recognised(fields.items()) or not is_empty_list):
             yield fields
 
 

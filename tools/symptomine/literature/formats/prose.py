@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import BinaryIO
 
+import simplemma
 from lxml import etree, html
 
 from symptomine.literature.document import MAX_TEXT, Document
@@ -13,9 +14,12 @@ from symptomine.literature.sections import body_of, section_opened_by, unwrapped
 
 _LONGEST_TITLE = 300
 _MAX_PAGES = 2000
+# PDFium marks a hyphen that ends a line with one of these.
+_BROKEN_WORD = re.compile("(\\w{0,40})[\x02\ufffe]\\s*(\\w*)")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _REFERENCE_LISTS = re.compile(
-    r"(?i)(?:^|[\s_-])(?:ref-?list|references?|bibliography|citedby|similar-articles)(?:$|[\s_-])"
+    r"(?i)(?:^|\s)(?:(?:article|doc|c)[_-]+)*(?:ref-?list|references?|bibliography|citedby"
+    r"|similar-articles)(?:$|[\s_-])"
 )
 
 
@@ -44,8 +48,7 @@ def pdf_document(stream: BinaryIO, name: str) -> Document:
                 page.close()
                 if (size := size + len(text)) > 2 * MAX_TEXT:
                     raise ValueError(f"its text is over {MAX_TEXT:,} characters")
-                # PDFium marks a hyphen that ends a line with one of these.
-                pages.append(re.sub("[\x02\ufffe]\\s*", "", text).splitlines())
+                pages.append(_BROKEN_WORD.sub(_rejoined, text).splitlines())
     except pypdfium2.PdfiumError as error:
         raise ValueError(f"the PDF is damaged or needs a password: {error}") from error
     paragraphs = list(unwrapped(_without_margins(pages)))
@@ -58,6 +61,16 @@ def pdf_document(stream: BinaryIO, name: str) -> Document:
     # A DOI on the page may be a cited paper's, so only the publisher's metadata counts.
     doi = _DOI.search(f"{about.get('Subject', '')} {about.get('Keywords', '')}")
     return _document(title, paragraphs, name, doi=doi[0].rstrip(".,;") if doi else "")
+
+
+def _rejoined(found: re.Match[str]) -> str:
+    """The hyphen of "Ehlers-Danlos", "X-linked" or "late-onset" is the word's own."""
+    first, second = found.groups()
+    is_compound = all(simplemma.is_known(part, "en") for part in (first, second) if part)
+    is_syllable = first[1:] and first[-1].islower() and second[:1].islower()
+    if is_syllable and (simplemma.is_known(first + second, "en") or not is_compound):
+        return first + second
+    return f"{first}-{second}"
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:

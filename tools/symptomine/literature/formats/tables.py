@@ -18,6 +18,7 @@ _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 30
 _MAX_COLUMNS = 500
 NO_HEADER = f"no column is headed Title, Abstract or Text in the first {_HEADER_WITHIN} rows"
+_A_ROW = re.compile(r"[\r\n]\d{3,9}[,;\t]\D[^\r\n]*[,;\t]")
 _TEXT_FIELDS = {"title", "abstract", "body"}
 
 Rows = Iterable[tuple[int, Sequence[Any]]]
@@ -105,23 +106,28 @@ def _cell(value: object) -> str:
 
 
 def _documents(names: Sequence[str], rows: Rows, file: str) -> Iterator[Record]:
-    # In Web of Science's tags, ID is the keywords.
-    has_own_ids = "TI" not in names
+    header = list(names)
+    if "TI" in names:
+        # In Web of Science's tags, PM is the PMID and ID the keywords.
+        names = [{"PM": "pmid", "ID": ""}.get(name, name) for name in names]
+    is_numbered = bool(_fields(names[:1]) & {"pmid", "id"})
     funding = [place for place, name in enumerate(names) if name.startswith("Funding Text")]
     for number, row in rows:
         if funding and len(row) > len(names):
             # Scopus writes further funding texts in columns that have no heading.
             row = [*row[: funding[-1]], *row[funding[-1] + len(row) - len(names) :]]
         filled = [cell for cell in row if cell.strip()]
-        if not filled or list(row) == list(names):
+        if not filled or list(row) == header:
             continue
         try:
             if len(row) > len(names) and any(cell.strip() for cell in row[len(names) :]):
                 raise ValueError("the row has more cells than the header; quote its delimiters")
+            if is_numbered and any(_A_ROW.search(cell) for cell in row):
+                raise ValueError("a quotation mark is not closed, and the cell takes in other rows")
             fields = recognised(zip(names, map(_unarmoured, row), strict=False))
             # A row's number would be taken again by the next table, and replace this paper.
             own = fields.get("id", "").strip().removesuffix(".0")
-            if not has_own_ids or own.isdigit() or "doi" in fields:
+            if own.isdigit() or "doi" in fields:
                 fields.pop("id", None)
             fields |= {key: without_markup(fields[key]) for key in _TEXT_FIELDS & fields.keys()}
             yield document_from(fields)

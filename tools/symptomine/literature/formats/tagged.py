@@ -17,6 +17,7 @@ from symptomine.literature.markup import without_markup
 RIS_START = re.compile(r"(?im)^\ufeff?TY\s{1,2}[-–]\s")
 NBIB_START = re.compile(r"(?m)^\ufeff?PMID- *\d")
 _RIS_TAG = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)|([A-Za-z][A-Za-z0-9])  -(?: |$)")
+_JOINED = re.compile(r"(?<=^ER  -) ?(?=\ufeff?TY  - )")
 _NBIB_TAG = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$|(?=\d))")
 
 Tags = dict[str, list[str]]
@@ -49,11 +50,13 @@ def _records(lines: Iterable[str], tag: re.Pattern[str], first: str) -> Iterator
 
     def record() -> tuple[int, Tags]:
         tags = defaultdict(list)
-        for name, parts in values:
-            tags[name].append(" ".join(filter(None, parts)))
+        for name, pieces in values:
+            tags[name].append(" ".join(filter(None, pieces)))
         return start, tags
 
-    for number, line in enumerate(lines, 1):
+    # Joined files may have one's last line and the next one's first as a single line.
+    parts = ((n, part) for n, line in enumerate(lines, 1) for part in _JOINED.split(line))
+    for number, line in parts:
         line = line.lstrip("\ufeff").rstrip()
         if found := tag.match(line):
             name = found[found.lastindex or 1].upper()
@@ -97,7 +100,7 @@ def _pmid_in(tags: Tags, links: list[str]) -> str:
     """RIS has no tag for it, and a number is a PMID only in the tag that its database uses."""
     databases = " ".join(tags["DB"] + tags["DP"]).lower()
     places = ["C2"] * ("scopus" in databases) + ["C5"] * ("embase" in databases)
-    if re.search("pubmed|medline|nlm", databases) and not places:
+    if re.search("pubmed(?! central)|medline|nlm", databases) and not places:
         places = ["AN"] + ["ID"] * ("ovid" in databases)
     candidates = [value for name in places for value in tags[name]]
     candidates += [link for link in links if "ncbi.nlm.nih.gov" in link]

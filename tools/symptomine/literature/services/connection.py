@@ -28,8 +28,8 @@ class ServiceError(SymptomineError):
     pass
 
 
-class NotFound(ServiceError):
-    pass
+class Refusal(ServiceError):
+    """Asking again would get the same answer."""
 
 
 class Passing(Exception):
@@ -135,12 +135,12 @@ class Connection:
             after = reply.headers.get("Retry-After", "")
             raise Passing(f"answered {status}", float(after) if after.isdecimal() else 0)
         if status == 404:
-            raise NotFound(
+            raise Refusal(
                 f"{self.name} has no {reply.url.path.rpartition('/')[2] or 'such folder'}."
             )
         if status != 200:
             hint = "; check NCBI_API_KEY" * bool(self._secret and status in (400, 401, 403))
-            raise self.fail(f"refused the request with status {status}{hint}")
+            raise Refusal(f"{self.name} refused the request with status {status}{hint}.")
 
     def _take_turn(self) -> None:
         """Limits count by address, and each chat client runs a server of its own."""

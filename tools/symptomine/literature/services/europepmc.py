@@ -9,7 +9,7 @@ from symptomine.jobs import Job
 from symptomine.literature.document import Broken, Document, Record
 from symptomine.literature.formats.europepmc import europepmc_document
 from symptomine.literature.formats.xml_records import read_xml
-from symptomine.literature.services.connection import Connection, NotFound, Passing
+from symptomine.literature.services.connection import Connection, Passing, Refusal
 from symptomine.settings import Settings
 
 PAGE = 500
@@ -78,5 +78,5 @@ class EuropePmc(Connection):
 
         try:
             return self.retrying(attempt)
-        except NotFound:
+        except Refusal:
             return ""
