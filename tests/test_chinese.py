@@ -9,6 +9,7 @@ from symptomine.annotation import chinese
 from symptomine.errors import SymptomineError
 from symptomine.index.reconciling import remove_documents
 from symptomine.library import open_library
+from symptomine.literature.document import Document
 from symptomine.settings import Settings
 from symptomine_server.mcp_server import build_server
 
@@ -36,6 +37,8 @@ def own(library, home, command, tmp_path_factory):
         ("肝硬化可出现乏力。", "supports"),
         ("乏力是肝硬化的常见症状。", "supports"),
         ("肝硬化患者无乏力。", "negated"),
+        ("肝硬化患者晚期不出现乏力。", "negated"),
+        ("肝硬化患者很少出现乏力。", "hedged"),
         ("肝硬化是否会引起乏力？", "hedged"),
         ("肝硬化患者服用此药后出现乏力。", "treatment_effect"),
         ("乏力导致肝硬化。", "unrelated"),
@@ -46,6 +49,14 @@ def test_stances(ask, own, text, stance):
     [relation] = ask("annotate_text", own, text=text, include_unrelated=True)["relations"]
     place = relation["symptom"]
     assert (relation["stance"], text[place["start"] : place["end"]]) == (stance, "乏力")
+
+
+@pytest.mark.parametrize(
+    "text", ["肝硬化早期症状不明显，随着病情发展会出现乏力。", "肝硬化患者可出现不严重的乏力。"]
+)
+def test_a_stage_that_is_left_and_a_denied_modifier_are_no_conditions(own, text):
+    [entry] = own.analyser.entries([Document("x", abstract=text)])
+    assert ([row.stance for row in entry.associations], entry.details) == (["supports"], [])
 
 
 def test_symptoms_conditions_and_search(ask, own):

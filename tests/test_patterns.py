@@ -132,10 +132,12 @@ def test_a_person_decides_directly_on_synonyms_terms_and_patterns(ask, own, comm
     library = after("accept", "--term", "head throbbing", "--synonym-of", "headache")
     explained = ask("explain_association", library, disease="gout", symptom="head throbbing")
     assert (explained["symptom"]["name"], explained["papers"]["supports"]) == ("Headache", 2)
+    assert not after("reject", "--term", "head throbbing").vocabulary.by_name("head throbbing")
+    assert after("confirm", 1).vocabulary.by_name("head throbbing")
     library = after("reject", "--term", "Velvet toes")
     terms = ask("mine_patterns", library, keep="all", **ASKED)["new_terms"]
     assert [term["term"] for term in terms] == ["blorb disease"]
-    after("reject", "--pattern", "by SYMPTOM")
+    after("reject", "--pattern", "characterized by SYMPTOM")
     library = after("accept", "--pattern", "of the SYMPTOM")
     answer = ask("mine_patterns", library, keep="all", max_length=3, **ASKED)
     strengths = {

@@ -4,7 +4,7 @@ import getpass
 
 from symptomine.curation.reviewing import propose, settle
 from symptomine.errors import SymptomineError
-from symptomine.index.reviews import Review, Status
+from symptomine.index.reviews import Review, Status, standing
 from symptomine.queries import record_review
 from symptomine.settings import Settings
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -49,13 +49,15 @@ def _review(settings: Settings, options: Options) -> int:
         else:
             reviews = [r for r in library.index.reviews() if options.all or r.status == "proposed"]
             annotated, ending = 0, [] if reviews else ["No review waits."]
-        lines = [_describe(library.vocabulary, review) for review in reviews]
+        stored = library.index.reviews()
+        in_force = {r.id for subject in ("term", "pattern") for r in standing(stored, subject)}
+        lines = [_describe(library.vocabulary, r, r.id in in_force) for r in reviews]
     result = {"reviews": [r.model_dump(exclude_none=True) for r in reviews], "annotated": annotated}
     report(options, result, "\n".join(lines + ending))
     return 0
 
 
-def _describe(vocabulary: Vocabulary, review: Review) -> str:
+def _describe(vocabulary: Vocabulary, review: Review, is_in_force: bool) -> str:
     meaning = f" as a new {review.kind}" * bool(review.kind)
     if review.synonym_of:
         concept = vocabulary.known(review.synonym_of)
@@ -64,4 +66,6 @@ def _describe(vocabulary: Vocabulary, review: Review) -> str:
     line = f'{review.id}: {review.decision} the {review.subject} "{review.text}"{meaning}; '
     # On one line, so that a note cannot pass for another review.
     note = f"; note: {' '.join(review.note.split())}" if review.note else ""
+    if review.status == "confirmed" and not is_in_force:
+        line += "overridden since; "
     return f"{line}{review.status} by {last.by} on {last.at[:10]}{note}"

@@ -55,7 +55,8 @@ def settle(
             )
         before = accepted_terms(reviews.values())
         for review in (reviews[id] for id in ids):
-            if review.status != status:
+            # Confirming a review again puts it back above a later one.
+            if review.status != status or status == "confirmed":
                 review.status, review.history = status, [*review.history, event(status, by)]
                 ledger.put_review(review)
         changed = set(before) ^ set(accepted_terms(reviews.values()))

@@ -96,12 +96,16 @@ def mine_patterns(library: Library, arguments: MinePatterns, job: Job) -> Patter
     cuts: list[str] = []
     annotations = _annotated(library, ids, cuts, job)
     sequences = sequences_of(annotations, arguments.level, arguments.include_preclinical, tagger)
+
+    def as_items(typed: list[str]) -> list[str]:
+        """As this level has them, so that "characterized" meets the lemma."""
+        words = " ".join(typed).split()
+        return [
+            word if word.isupper() else item_of(word.lower(), arguments.level) for word in words
+        ]
+
     including, excluding = (
-        numbered(
-            [item if item.isupper() else item_of(item.lower(), arguments.level) for item in items],
-            sequences,
-        )
-        for items in (arguments.including, arguments.excluding)
+        numbered(as_items(items), sequences) for items in (arguments.including, arguments.excluding)
     )
     constraints = replace(constraints, including=including, excluding=excluding)
     if not arguments.min_support and len(ids) < _FEW_DOCUMENTS:
@@ -110,7 +114,7 @@ def mine_patterns(library: Library, arguments: MinePatterns, job: Job) -> Patter
         )
     reviews = library.index.reviews()
     decisions = {
-        tuple(r.text.split()): r.decision == "accept" for r in standing(reviews, "pattern")
+        tuple(as_items([r.text])): r.decision == "accept" for r in standing(reviews, "pattern")
     }
     done = run_round(sequences, constraints, decisions, job)
     rejected = {r.key[1] for r in standing(reviews, "term") if r.decision == "reject"}
@@ -125,8 +129,15 @@ def mine_patterns(library: Library, arguments: MinePatterns, job: Job) -> Patter
         notes.append(
             f"This result is partial: {'; '.join(cuts)}. The command line has no time limit."
         )
-    if not done.patterns:
-        notes.append(f"No pattern is in {constraints.min_support} sentences. Lower min_support.")
+    if not done.sentences:
+        notes.append("No sentence in these documents names a known finding.")
+    elif set(including) & set(excluding):
+        notes.append("An item is in both including and excluding.")
+    elif not done.patterns:
+        notes.append(
+            f"No pattern is in {constraints.min_support} sentences. Lower min_support, "
+            "or change including."
+        )
     if terms:
         notes.append(
             "New terms are unchecked, and are in no answer until reviewed (record_review)."

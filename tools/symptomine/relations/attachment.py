@@ -67,6 +67,10 @@ _SITE_AFTER = _pattern(
     r"(?=[.,;)]| \(|$| (?:and|or|with|in|for|that|which|is|are|was|were|due|since|after|at|as)\b)"
 )
 _SITE_BEFORE = _pattern(_LAST_WORD.format(f"(?P<part>{_PART})"))
+# Where a list has lost its commas, a body part may end the item before. "Face" is a verb, too.
+_NOT_A_MODIFIER = _pattern(
+    rf"\b(?:(?:of|in|on) (?:the|your) |{_PART},? (?:and|or) (?:the )?){_PART}$|\bfaces?$"
+)
 _ROLE = (
     rf"(?P<it>(?P<word>{AS_A_SYMPTOM.pattern})(?: clinical)? "
     r"(?:symptom|sign|manifestation|feature|complaint|complication)s?)"
@@ -83,10 +87,13 @@ _SYMPTOMS_ARE = _pattern(
 # After one of these, a list has ended.
 _NEW_CLAUSE = _pattern(
     r"[;:]|\b(?:but|while|whereas|although|however|which|that|who|when|then|later|followed|is|are"
-    r"|was|were|ha(?:s|d|ve)|may|can|with|without|by|to|from|after|in)\b"
+    r"|was|were|ha(?:s|d|ve)|may|can|with|without|by|to|from|after|in|symptoms|signs|late)\b"
 )
+# After one of these, a stage no longer holds.
 _TURNS = _pattern(
-    r"[;:]|\b(?:but|while|whereas|although|however|later|then|than|exposure|induced)\b"
+    r"[;:]|\b(?:but|while|whereas|although|however|then|than|exposure|induced|earl(?:y|ier)|later?"
+    r"|advanced|eventually|subsequently|finally|(?:adult|child)hood|infancy|stages?)\b"
+    r"|, and (?:in\b|(?:\w+ ){1,3}(?:causes?|is|are|ha(?:s|ve)|leads?|includes?)\b)"
 )
 _A_CLASS = _pattern(r"\ban? (?:[\w-]+,? ){1,3}\w*(?:disorder|disease|syndrome|pathy)$")
 _LONGEST_LIST = 140
@@ -176,7 +183,8 @@ def _before(text: str, name: Span, vocabulary: Vocabulary) -> Found:
     if _A_CLASS.search(text, max(0, end - _REACH), name.end):
         return
     has_site = text[slice(*name)].partition(" ")[0].lower() in (*BODY_PARTS, "cancer")
-    if not has_site and (site := _SITE_BEFORE.search(text, max(0, end - _REACH), end)):
+    site = None if has_site else _SITE_BEFORE.search(text, max(0, end - _REACH), end)
+    if site and not _NOT_A_MODIFIER.search(text, max(0, site.start() - _REACH), site.end()):
         yield _site(site["part"], vocabulary), Span(*site.span())
         end = site.start()
     while found := _ADJACENT.search(text, max(0, end - _REACH), end):

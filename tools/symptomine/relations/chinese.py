@@ -63,8 +63,10 @@ _MODIFIERS = {
 }
 # Not "早期治疗", which is early treatment.
 _STAGES = re.compile(
-    f"(?:{'|'.join(_QUALIFIERS)})(?!的?(?:仔细)?(?:治|救|诊|检|发[现觉]|预防|干预))"
+    f"(?:{'|'.join(_QUALIFIERS)})(?!的?(?:仔细)?(?:治|救|诊|检|发[现觉]|预防|干预|就[医诊]))"
 )
+# The sentence has left that stage.
+_MOVES_ON = re.compile("没|无(?!力)|不明显|随着|后来|到了|以后|之后|发展|进展|严重的|加重|[但而却]")
 _MODIFIER = re.compile(f"(?P<it>{'|'.join(_MODIFIERS)})(?:的|性|出现)?$")
 
 
@@ -125,9 +127,11 @@ def chinese_qualifiers_of(statement: Statement) -> list[Attached]:
     tokens, sentence = statement.reading.annotation.tokens, statement.reading.sentence.span
     text, start = tokens.text, statement.finding.span(tokens).start
     found = []
-    if modifier := _MODIFIER.search(text, max(sentence.start, start - 8), start):
+    modifier = _MODIFIER.search(text, max(sentence.start, start - 8), start)
+    if modifier and not text.endswith(("不", "非", "不太"), 0, modifier.start()):
         found.append((_meaning(_MODIFIERS, modifier["it"]), modifier.span("it")))
-    if stages := list(_STAGES.finditer(text, max(sentence.start, start - _REACH), start)):
+    stages = list(_STAGES.finditer(text, max(sentence.start, start - _REACH), start))
+    if stages and not _MOVES_ON.search(text, stages[-1].end(), start):
         found.append((_meaning(_QUALIFIERS, stages[-1][0]), stages[-1].span()))
     return [Attached(statement.finding.concept, q, Span(*span)) for q, span in found]
 

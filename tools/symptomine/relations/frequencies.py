@@ -14,12 +14,12 @@ def _pattern(text: str) -> re.Pattern[str]:
 # In the patterns below, a sentence has § for the disease, ¤ for the finding and † for any other
 # clinical name, each padded with _ to the length of its words.
 _D, _F = r"§_*", r"¤_*"
-_WORDS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-).split()
-_COUNT = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d+|{'|'.join(_WORDS)})(?![\w%-]|[.,]\d)"
-_PERCENT = r"\d{1,3}(?:[.·]\d+)? ?(?:%|percent\b|per cent\b)"
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELLED = rf"\b(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS[:9])}))?|{'|'.join(_UNITS)})"
+_COUNT = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d+|{_SPELLED})(?![\w%-]|[.,]\d| ?per ?cent| \d{{3}}\b)"
+_PERCENT = rf"(?:\d{{1,3}}(?:[.·]\d+)?|{_SPELLED}) ?(?:%|per ?cent\b)"
 _PEOPLE = (
     r"(?:patients?|cases|subjects|participants|individuals|children|infants|adults|people|persons)"
 )
@@ -52,7 +52,8 @@ _FORMS = [
         rf"{_F}{_SHORT}(?P<figure>{_BRACKETED}|{_OF_PEOPLE})",
         rf"{_F}{_SHORT}(?:(?:{_WAS_SEEN})? (?:in|by)|,? affect(?:s|ed|ing)) {_FIGURE}{_ENDS}",
         rf"{_FIGURE}(?: also)? {_HAD} {_F}{_SHORT}{_ENDS}",
-        rf"\b(?:prevalence|frequency) of {_F}{_SHORT}(?P<whose> (?:in|among) "
+        rf"{_F} (?:is|was) the (?:most \w+|commonest) \w+(?P<figure>{_BRACKETED})",
+        rf"\b(?:prevalence|frequency|incidence) of {_F}{_SHORT}(?P<whose> (?:in|among) "
         rf"(?:{_D}(?: {_PEOPLE})?|{_PEOPLE} with {_D}))? (?:is|was) {_FIGURE}{_ENDS}",
     )
 ]
@@ -70,11 +71,20 @@ _OTHER_MEASURES = _pattern(
     r"|improv\w+|resol\w+|relie[fv]\w*|reduc\w+|remission|sensitivit\w+|specificit\w+|predict\w+"
     r"|accuracy|odds|risk|mortality|deaths?|died|survival|causes?|a?etiolog\w+|indications?|reasons?"
     r"|variance|of (?:whom|them|those|these(?! patients))|who|men|women|males?|females?|admissions?"
-    r"|episodes|eyes|lesions|types|worst|tweets|posts|studies|articles|subgroups?)\b"
+    r"|episodes|eyes|lesions|types|worst|tweets|posts|studies|articles|subgroups?|scales?|scores?|MRC|VAS"
+    r"|acuity|triggers?|caregivers?|carers?|relatives|parents|spouses|siblings|intensive|ICU)\b"
 )
 _OTHER_PATIENTS = _pattern(
     rf"{_PEOPLE} (?:with|without|admitted|presenting|referred)(?! (?:with )?{_D})|[†¤]_* {_PEOPLE}"
 )
+# The figure is one end of a range, a bound, or the tail of a longer number.
+_INEXACT = _pattern(
+    r"(?:\b(?:to|over|under|above|below|least|most|hundred|thousand|as (?:many|high|few|low) as)"
+    r"|(?:hundred|between [\d.%]+) and|\d|[<>≤≥])[ -]?$"
+)
+# The sentence has said how many were studied.
+_COHORT = _pattern(rf"\b(?:of|among|in) (?:the )?({_COUNT}) (?:{_PEOPLE} with {_D}|{_D} {_PEOPLE})")
+_ANOTHER_SHARE = _pattern(rf" and {_PART} of {_PEOPLE}")
 # A paper on what a disease leaves behind does not count the symptoms of the disease.
 _AFTERMATH = _pattern(
     r"\b(?:post(?!er|ur|par)|long(?![- ]term|itud)|sequel|survivor|after|following)"
@@ -82,9 +92,15 @@ _AFTERMATH = _pattern(
 # What may stand before a finding that is meant whole: no adjective, and no "nausea and".
 _WHOLE = _pattern(
     rf"(?:^|[,;:(] ?|(?:[%)\d,]|{_PEOPLE}) and |\b(?:{_HAD}|was|were|are|is|includ(?:ed?|ing)|by"
-    r"|with|as|that|while|whereas|but|(?:symptoms|signs|prevalence|frequency|consisted) of) )$"
+    r"|with|as|that|while|whereas|but"
+    r"|(?:symptoms|signs|prevalence|frequency|incidence|consisted) of) )$"
+)
+_LASTING = _pattern(
+    r"\b(?:persist\w+|chronic|lasting|residual) (?:\S+ ){0,2}symptoms|symptoms? (?:\w+ )?persist"
+    r"|post-?acute|(?:post|long)[- ]covid|survivors|after (?:\w+ )?(?:recovery|discharge)"
 )
 _ITS_PATIENTS = _pattern(rf"{_D}(?: \(\w+\))? {_PEOPLE}|{_PEOPLE} with {_D}")
+_AMONG = _pattern(rf"\b(?:in|among) (?:{_ITS_PATIENTS.pattern})")
 _QUALIFIED = _pattern(rf"(?:{BEFORE_A_FINDING.pattern}) ")
 _MODELLED_AT, _CARRIED_AT, _STATED_AT = 0.6, 0.8, 0.1
 _FEWEST_PATIENTS = 5
@@ -106,7 +122,8 @@ def _frequency_of(statement: Statement) -> Frequency | None:
     tokens, (start, end) = reading.annotation.tokens, reading.sentence.span
     sentence = tokens.text[start:end]
     if not re.search(
-        r"%|\d ?/ ?\d|per ?cent| of (?:the )?(?:\d|[a-z]+ (?:pat|cas|chil))", sentence
+        r"%|\d ?/ ?\d|per ?cent|\b(?:[Oo]f|[Aa]mong) (?:the )?(?:\d|[a-z-]+ (?:pat|cas|chil))",
+        sentence,
     ):
         return None
     if statement.stance in ("negated", "treatment_effect") or reading.annotation.study == "trial":
@@ -120,7 +137,12 @@ def _frequency_of(statement: Statement) -> Frequency | None:
     phrase, names_the_patients = found
     if not _is_whole(statement) or not _is_of_the_disease(statement, text, names_the_patients):
         return None
-    figures = _figures(text[slice(*phrase)])
+    if _INEXACT.search(text, 0, phrase.start) and text[phrase.start] not in " (":
+        return None
+    if "adults" in text and "children" in text and _ANOTHER_SHARE.match(text, phrase.end):
+        return None
+    cohort = _COHORT.search(text, 0, phrase.start)
+    figures = _figures(text[slice(*phrase)], int(_number(cohort[1])) if cohort else None)
     return Frequency(*figures, Span(start + phrase.start, start + phrase.end)) if figures else None
 
 
@@ -149,13 +171,17 @@ def _is_of_the_disease(statement: Statement, text: str, names_the_patients: bool
     the finding is another disease, which may only keep company with this one."""
     reading, disease = statement.reading, statement.disease.concept
     title = reading.annotation.title
-    if _AFTERMATH.search(reading.annotation.document.title) and not _AFTERMATH.search(disease.name):
+    document = reading.annotation.document
+    is_later = _AFTERMATH.search(document.title) or _LASTING.search(
+        document.text, 0, document.front_length
+    )
+    if is_later and not _AFTERMATH.search(disease.name):
         return False
     if reading.topic:
         return statement.probability >= _CARRIED_AT and not reading.topic.rivals
     is_studied = title is not None and any(m.concept == disease for m in title.mentions)
     opens = text.find("§") < text.find("¤") and (is_studied or _ITS_PATIENTS.search(text))
-    if not (names_the_patients or opens):
+    if not (names_the_patients or opens or _AMONG.search(text)):
         return False
     is_plain = names_the_patients and statement.finding.concept.kind != "disease"
     return statement.probability >= (_STATED_AT if is_plain else _MODELLED_AT)
@@ -182,28 +208,37 @@ def _in_a_list(text: str) -> tuple[Span, bool] | None:
     return Span(*figures[names.index("¤")].span()), bool(found["named"])
 
 
-def _figures(phrase: str) -> tuple[float, int | None, int | None] | None:
+def _figures(phrase: str, cohort: int | None) -> tuple[float, int | None, int | None] | None:
     """The percentage, n and total, if they agree with each other."""
     percents, counts = [], []
     for found in _NUMBER.finditer(phrase):
         if found["percent"]:
-            percents.append(float(re.sub(r"[^\d.]", "", found[0].replace("·", "."))))
+            percents.append(_number(re.sub(r"(?i) ?(?:%|per ?cent)", "", found[0])))
         else:
             numbers = re.findall(_COUNT, found[0], re.IGNORECASE)
-            counts += [(_number(number), bool(found["ratio"])) for number in numbers]
+            counts += [int(_number(number)) for number in numbers]
     if len(percents) > 1 or len(counts) > 2 or (percents and not 0 < percents[0] <= 100):
         return None
+    if cohort and len(counts) == 1 and not re.search(r"(?:%|cent) of\b", phrase):
+        counts.append(cohort)
+    if cohort and counts[1:] and 2 * counts[1] < cohort:
+        return None  # it is of some part of them
     if len(counts) == 2:
-        n, total = counts[0][0], counts[1][0]
+        n, total = counts
         agrees = not percents or abs(percents[0] - 100 * n / max(1, total)) <= 1
         is_fit = agrees and 0 < n <= total and total >= _FEWEST_PATIENTS
         return (round(100 * n / total, 1), n, total) if is_fit else None
     if not percents:
         return None
     if counts and re.search(r"(?:%|cent) of\b", phrase) and not phrase.endswith(")"):
-        return percents[0], None, counts[0][0]
-    return percents[0], counts[0][0] if counts else None, None
+        return percents[0], None, counts[0]
+    return percents[0], counts[0] if counts else None, None
 
 
-def _number(text: str) -> int:
-    return _WORDS.index(text.lower()) + 1 if text.isalpha() else int(text.replace(",", ""))
+def _number(text: str) -> float:
+    if text[0].isdigit():
+        return float(text.replace(",", "").replace("·", "."))
+    return sum(
+        10 * _TENS.index(word) + 20 if word in _TENS else _UNITS.index(word) + 1
+        for word in re.split("[- ]", text.lower())
+    )
