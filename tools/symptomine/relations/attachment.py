@@ -233,11 +233,13 @@ def _roles(text: str, name: Span) -> Found:
 
 def _stage(text: str, disease: Span, finding: Span) -> Found:
     """A stage or a form of the disease holds for the findings in its clause."""
-    between = min(disease.end, finding.end), max(disease.start, finding.start)
     found = _STAGE_INSIDE.match(text, *disease) or _STAGE.search(
         text, max(0, disease.start - _REACH), disease.start
     )
-    if not found or between[1] - between[0] > _LONGEST_LIST or _TURNS.search(text, *between):
+    if not found:
+        return
+    between = min(disease.end, finding.end), max(min(found.start(), disease.start), finding.start)
+    if between[1] - between[0] > _LONGEST_LIST or _TURNS.search(text, *between):
         return
     before = text[max(0, found.start() - 10) : found.start()]
     if not _WITHDRAWS.search(before) and not before.endswith(" and "):
