@@ -8,6 +8,7 @@ from symptomine.index.ingest import ingest
 from symptomine.jobs import Job
 from symptomine.library import open_library
 from symptomine.literature.document import Document
+from symptomine.patterns.new_terms import nearest_to
 from symptomine.patterns.sequences import sequences_of, text_of
 from symptomine.patterns.units import units_at
 from symptomine.queries.catalogue import TOOLS
@@ -22,6 +23,7 @@ TEXTS = [
 ]
 TEXTS += ["Gout is characterized by severe velvet toe, fever and Blorb disease."] * 2
 TEXTS += ["Gout is characterized by head throbbing.", "Nothing here has a name at all."]
+TEXTS += ["Gout is characterized by zorbing.", "Gout is characterized by plush knee regionally."]
 ASKED = {"source": "literature", "min_support": 5, "limit": 50}
 
 
@@ -68,6 +70,21 @@ def test_patterns_are_ordered_by_use_and_find_new_terms(ask, own, options, best)
     assert answer["new_terms"][0]["term"] in ("velvet toe", "head throbbing")
 
 
+@pytest.mark.parametrize(
+    ("term", "nearest"),
+    [
+        ("dysdiadokokinesia", "Dysdiadochokinesis"),
+        ("systematized delusions", "Delusion"),
+        ("olfactory deficit", None),
+        ("apoptosis", "Abnormal apoptosis"),
+        ("mental delay", None),
+    ],
+)
+def test_the_nearest_concept_is_close_or_absent(vocabulary, term, nearest):
+    found = nearest_to(term, vocabulary)
+    assert (found and found.finding_name) == nearest
+
+
 def test_a_pattern_whose_slot_holds_other_things_comes_later(ask, own):
     answer = ask("mine_patterns", own, keep="all", max_length=3, **ASKED)
     patterns = [(" ".join(p["items"]), p["strength"]) for p in answer["patterns"]]
@@ -82,7 +99,7 @@ def test_a_pattern_whose_slot_holds_other_things_comes_later(ask, own):
 
 
 def test_a_sample_and_a_cut_are_owned_up_to(ask, own):
-    assert "seeded sample of 9 of 16" in ask("mine_patterns", own, sample=9, **ASKED)["notes"][0]
+    assert "seeded sample of 9 of 18" in ask("mine_patterns", own, sample=9, **ASKED)["notes"][0]
     tool = TOOLS["mine_patterns"]
     assert tool.run(own, tool.parse(ASKED), Job(seconds=5)).partial
     job = Job()

@@ -8,13 +8,16 @@ from math import sqrt
 from typing import Literal
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from symptomine.index.rows import Passage
 from symptomine.jobs import Job
 from symptomine.patterns.sequences import Sequences, is_name, text_of
 from symptomine.patterns.slots import Slots
 from symptomine.patterns.units import Unit, units_at
+from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.resolution import similar
 from symptomine.vocabulary.spelling import name_key
 
 _A_DISEASE = re.compile(r"(?:disease|syndrome|disorder|infection|cancer|oma|itis|osis)s?$")
@@ -25,8 +28,10 @@ _NO_TERM = re.compile(
     r"|scores?|scales?|patients?|levels?|rates?|conditions?|outcomes?|functions?|functioning|quality"
     r"|status|severity|intensity|duration|frequency|history|presentations?|tests?|treatments?|use"
     r"|abnormalities|anomalies|problems|issues|complaints|disorders|diseases|involvement|changes"
-    r"|morbidity|mortality|deaths?|worldwide|globally|stud(?:y|ies)|trials?|groups?|index|protocols?)$"
+    r"|morbidity|mortality|deaths?|worldwide|globally|stud(?:y|ies)|trials?|groups?|index|protocols?"
+    r"|controls?|\w+(?:al|nt|ve|te|us|ed|ri|ar)ly|early)$|\b(?:despite|according)\b|^\w*\d\w*$"
 )
+_A_SIGN = re.compile(r"(?:[^r]ia|uria|oria|[aeo]sis|pathy|ness|rrho?ea|pno?ea|ache|spasm|ism)s?$")
 
 
 @dataclass
@@ -37,7 +42,7 @@ class NewTerm:
     sentences: set[int] = field(default_factory=set)
     # Of the sentences that use it anywhere, those that have it in a strong slot.
     share: float = 0.0
-    # Its last word also ends the name of a known finding, or is all there is.
+    # Its last word also ends the name of a known finding, or has the ending of one.
     has_usual_head: bool = False
 
     @property
@@ -93,11 +98,38 @@ def new_terms_in(
     heads = {name_key(word).rpartition(" ")[2] for word in numbers if word[0] == "+"}
     for term in found:
         words = name_key(term.text.partition(" of ")[0]).split()
-        term.has_usual_head = len(words) < 2 or words[-1] in heads
+        term.has_usual_head = words[-1] in heads or bool(_A_SIGN.search(words[-1]))
         uses = sum(_uses(sequences, [numbers.get(w, 0) for w in unit]) for unit in term.wordings)
         term.share = len(term.sentences) / (max(uses, len(term.sentences)) + 2)
-    kept = [term for term in found if term.share >= _LEAST_SHARE]
+    kept = [
+        term
+        for term in found
+        if term.share >= _LEAST_SHARE
+        # One odd word in one paper is nearly always a verb, a place or a gene.
+        and (term.has_usual_head or " " in term.text or len(term.passages) > 1)
+    ]
     return sorted(kept, key=lambda term: (term.kind == "disease", -term.score, term.text))
+
+
+def nearest_to(term: str, vocabulary: Vocabulary) -> Concept | None:
+    """One spelled almost the same, or with a word more or less, or that the term ends with."""
+    in_order = name_key(term).split()
+    words = sorted(in_order)
+    near = [concept for concept in similar(vocabulary, term, 30) if concept.is_clinical]
+    for concept in near:
+        for others in (sorted(name_key(name).split()) for name in vocabulary.names_of(concept)):
+            if len(others) == len(words) and min(map(_likeness, words, others)) >= 90:
+                return concept
+    for concept in near:
+        if len(set(words) ^ set(name_key(concept.finding_name).split())) == 1:
+            return concept
+    endings = (" ".join(in_order[start:]) for start in range(1, len(in_order)))
+    return next((c for key in endings for c in vocabulary.by_key(key) if c.is_clinical), None)
+
+
+def _likeness(one: str, other: str) -> float:
+    # In a short word one letter is another thing: ECG and EEG, atopy and atrophy.
+    return fuzz.ratio(one, other) if one == other or min(len(one), len(other)) > 6 else 0
 
 
 def _uses(sequences: Sequences, words: list[int]) -> int:

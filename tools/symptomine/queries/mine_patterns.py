@@ -14,7 +14,7 @@ from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.patterns.bootstrapping import Found, Round, has_time, numbered, run_round
 from symptomine.patterns.mining import Constraints, Kept
-from symptomine.patterns.new_terms import NewTerm, new_terms_in
+from symptomine.patterns.new_terms import NewTerm, nearest_to, new_terms_in
 from symptomine.patterns.sequences import Level, item_of, sequences_of
 from symptomine.patterns.slots import Strength
 from symptomine.patterns.tagging import load_tagger
@@ -23,7 +23,7 @@ from symptomine.queries.citations import Evidence, Named, cite
 from symptomine.queries.notes import count, paging
 from symptomine.queries.tool import Filters, LongTool, Name, Result
 from symptomine.ranking.dossier import family_of
-from symptomine.vocabulary.resolution import resolve_disease, similar
+from symptomine.vocabulary.resolution import resolve_disease
 
 # Reading may take this share of a call's time, so that mining still fits.
 _READING_SHARE = 0.5
@@ -66,7 +66,7 @@ class Term(BaseModel):
     term: str
     kind: Literal["symptom", "disease"]
     papers: int = Field(description="Of those read, the ones that have it in a strong pattern.")
-    nearest: Named | None = Field(description="The known concept with the most similar name.")
+    nearest: Named | None = Field(description="A known concept with a close name, if any.")
     evidence: list[Evidence]
 
 
@@ -192,14 +192,12 @@ def _pattern(library: Library, done: Round, found: Found) -> MinedPattern:
 
 
 def _term(library: Library, term: NewTerm) -> Term:
-    nearest = [
-        concept for concept in similar(library.vocabulary, term.text, 5) if concept.is_clinical
-    ]
+    nearest = nearest_to(term.text, library.vocabulary)
     return Term(
         term=term.text,
         kind=term.kind,
         papers=len(term.passages),
-        nearest=Named.of(nearest[0]) if nearest else None,
+        nearest=Named.of(nearest) if nearest else None,
         evidence=cite(library, list(term.passages.values())[:1]),
     )
 
