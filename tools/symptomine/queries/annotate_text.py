@@ -68,7 +68,7 @@ def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
     [(annotation, statements)] = library.analyser.analyse([Document("", abstract=arguments.text)])
     mentions = [mention for sentence in annotation.sentences for mention in sentence.mentions]
     found = [_mention(annotation, mention) for mention in mentions]
-    nested = library.annotator.nested_findings(annotation.tokens, mentions)
+    nested = library.analyser.annotator.nested_findings(annotation.tokens, mentions)
     for inner in nested:
         found.append(_mention(annotation, inner).model_copy(update={"nested": True}))
     shown = [s for s in statements if s.stance != "unrelated" or arguments.include_unrelated]
