@@ -28,3 +28,8 @@ def describe_invalid(error: ValidationError, known: Iterable[str], noun: str) ->
         else:
             problems.append(f"Bad {noun} '{name}': {message}." if name else f"{message}.")
     return " ".join(problems[:5])
+
+
+def first_line(error: Exception) -> str:
+    """As much of a library's error as belongs in a message of ours."""
+    return str(error).strip().partition("\n")[0][:300]

@@ -18,7 +18,7 @@ from symptomine.annotation.mention import Mention
 from symptomine.annotation.senses import has_clinical_sense
 from symptomine.annotation.spacy_pipelines import load_pipeline
 from symptomine.annotation.tokens import Tokens
-from symptomine.errors import SymptomineError
+from symptomine.errors import SymptomineError, first_line
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.names import is_abbreviation
@@ -40,7 +40,7 @@ class ScispacyLinker:
             is_file = Path(linker).is_absolute()
             candidates = _candidates(linker) if is_file else CandidateGenerator(name=linker)
         except Exception as error:
-            reason = str(error).strip().partition("\n")[0][:300]
+            reason = first_line(error)
             raise SymptomineError(f"The linker {linker} cannot be loaded: {reason}") from error
         self._linker = EntityLinker(
             candidate_generator=candidates, threshold=_SIMILAR, filter_for_definitions=False

@@ -5,7 +5,7 @@ from typing import Any
 
 import spacy
 
-from symptomine.errors import SymptomineError
+from symptomine.errors import SymptomineError, first_line
 
 _COMPONENTS = {"doc.ents": "entity recogniser", "token.dep": "parser", "token.tag": "tagger"}
 
@@ -16,7 +16,7 @@ def load_pipeline(name: str, needed: str) -> Any:
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
             pipeline = spacy.load(name, exclude=["lemmatizer"])
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0][:300]
+        reason = first_line(error)
         raise SymptomineError(
             f"The pipeline {name} cannot be loaded: {reason} scispaCy's pipelines are separate "
             "downloads, listed at https://allenai.github.io/scispacy/."

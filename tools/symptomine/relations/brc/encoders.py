@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from symptomine.errors import SymptomineError
+from symptomine.errors import SymptomineError, first_line
 
 
 def best_device() -> Any:
@@ -25,7 +25,7 @@ def loading(name: object) -> Iterator[None]:
     except SymptomineError:
         raise
     except Exception as error:
-        reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        reason = first_line(error) or type(error).__name__
         raise SymptomineError(f"The model {name} cannot be loaded: {reason}") from error
 
 
