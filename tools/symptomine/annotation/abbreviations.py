@@ -1,6 +1,7 @@
 """Abbreviations: those that a text defines, and the well-known ones that it does not."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, filterfalse
@@ -43,9 +44,8 @@ def definitions(tokens: Tokens, mentions: list[Mention]) -> Senses:
 
 def _defined(tokens: Tokens) -> Iterator[tuple[tuple[str, ...], range]]:
     """Schwartz and Hearst's rule: the letters appear in order, the first at a word's start."""
-    position = 0
     for found in _BRACKETED.finditer(tokens.text):
-        position = tokens.starts.index(found.start(), position)
+        position = bisect_left(tokens.starts, found.start())
         short = _bare(found[1])
         letters = [c for c in short.lower() if c.isalpha()]
         earliest = max(0, position - min(len(short) + 5, 2 * len(short) + 1))
@@ -91,10 +91,13 @@ def find_abbreviations(
     for parts in sorted(defined, key=len, reverse=True):
         openers.setdefault(parts[0], []).append(parts)
     raw, found, stop = tokens.raw, [], 0
+    # Only a token that ends in "s" can differ from its bare form.
     shorts = {
         token: short
         for token in set(filterfalse(str.islower, raw)) | openers.keys()
-        if (short := token) in openers or (short := _bare(token)) in openers or short in known
+        if (short := token) in openers
+        or (token[-1] == "s" and (short := _bare(token)) in openers)
+        or short in known
     }
     for first in compress(range(len(raw)), map(shorts.__contains__, raw)) if shorts else ():
         if first < stop or first in taken:

@@ -13,7 +13,7 @@ from symptomine.annotation.matcher import Matcher
 from symptomine.annotation.mention import Mention, Sentence, Span
 from symptomine.annotation.senses import has_clinical_sense
 from symptomine.annotation.sentences import MAX_SENTENCE, split_sentences
-from symptomine.annotation.study import Study, speaks_of_animals, study_of
+from symptomine.annotation.study import Study, names_animals, speaks_of_animals, study_of
 from symptomine.annotation.tokens import Tokens
 from symptomine.literature.document import Document
 from symptomine.literature.sections import section_opened_by
@@ -63,6 +63,7 @@ class Annotator:
             mentions = [subject, *(m for m in mentions if m.first >= title_tokens)]
         sentences, is_context = [], False
         body_start = len(tokens.text) - len(document.body)
+        has_animals = study not in ("definition", "preclinical") and names_animals(tokens.spellings)
         waiting = iter(mentions)
         mention = next(waiting, None)
         for number, (start, end) in enumerate(_sentence_spans(document)):
@@ -78,7 +79,7 @@ class Annotator:
             if sentence.mentions:
                 mark_assertions(tokens, sentence)
             sentence.preclinical = study == "preclinical" or (
-                study != "definition" and speaks_of_animals(tokens.spellings[first:stop])
+                has_animals and speaks_of_animals(tokens.spellings[first:stop])
             )
             sentences.append(sentence)
         return Annotation(document, tokens, sentences, study)

@@ -1,6 +1,7 @@
 """Find the vocabulary's names in a text, in any order of words that keeps their sense."""
 
 from collections.abc import Iterator, Sequence
+from struct import pack
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from symptomine.vocabulary.lexicon import Phrase, Vocabulary
 from symptomine.vocabulary.spelling import COPULAS, PREPOSITIONS
 
 _MAX_TOKENS = 10
-_WIDTHS = np.arange(1, _MAX_TOKENS + 1)
-_FILTER_MASK = (1 << 23) - 1
+_FILTER_BITS = 20
+_FILTER_MASK = (1 << _FILTER_BITS) - 1
 
 _LEVELS = word_set("level")
 _TYPED = word_set("type stage grade deficiency")
@@ -29,11 +30,12 @@ _AFTER_PHRASE = word_set(
 class Matcher:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._signatures = vocabulary.signatures
-        # A table of the signatures' low bits turns away nearly every window before the search.
-        self._filter = np.zeros(_FILTER_MASK + 1, np.bool_)
-        self._filter[self._signatures & _FILTER_MASK] = True
-        self.known = frozenset(self._signatures.tolist())
+        signatures = vocabulary.signatures
+        # One bit for each signature's low bits turns away nearly every window, and stays in cache.
+        self._filter = np.zeros(_FILTER_MASK + 1, np.uint8)
+        bits = (1 << (signatures >> _FILTER_BITS & 7)).astype(np.uint8)
+        np.bitwise_or.at(self._filter, signatures & _FILTER_MASK, bits)
+        self.known = frozenset(signatures.tolist())
 
     def match(self, tokens: Tokens) -> tuple[list[Mention], list[range]]:
         """The longest matches that do not overlap, and the stretches that decoys cover."""
@@ -43,7 +45,7 @@ class Matcher:
             if phrase and (phrase.concept or phrase.is_decoy):
                 # Of two overlapping names of one length, the later holds the head of the phrase.
                 found.append((phrase.spelling.count(" "), stop, -first, phrase))
-        found.sort(key=lambda match: match[:3], reverse=True)
+        found.sort(reverse=True)
         taken: set[int] = set()
         mentions, decoys = [], []
         for _, stop, negated_first, phrase in found:
@@ -60,7 +62,7 @@ class Matcher:
     def inside(self, tokens: Tokens, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
         """Each shorter name that one of the mentions holds, with that mention."""
         owner = {i: mention for mention in mentions for i in range(mention.first, mention.stop)}
-        for first, stop, signature in self._windows(tokens):
+        for first, stop, signature in sorted(self._windows(tokens)):
             outer = owner.get(first)
             if outer and stop <= outer.stop and stop - first < outer.stop - outer.first:
                 phrase = self.phrase_at(tokens, range(first, stop), signature)
@@ -72,23 +74,23 @@ class Matcher:
 
     def _windows(self, tokens: Tokens) -> Iterator[tuple[int, int, int]]:
         """Each run of tokens whose signature is a name's, with no filler at either end."""
-        codes = np.array(tokens.codes + (0,) * _MAX_TOKENS, np.int64)
-        firsts = np.flatnonzero(codes)
-        sums = np.zeros(len(codes) + 1, np.int64)
+        codes = np.frombuffer(pack(f"{len(tokens.codes)}q", *tokens.codes), np.int64)
+        places = codes.nonzero()[0]
+        count = len(places)
+        sums = np.zeros(count + 1 + _MAX_TOKENS, np.int64)
         # A long text overflows the running sum, but differences wrap back to the right value.
-        np.cumsum(codes, out=sums[1:])
-        signatures = sums[firsts[:, None] + _WIDTHS] - sums[firsts, None]
-        rows, widths = np.nonzero(self._filter[signatures & _FILTER_MASK])
-        firsts, stops = firsts[rows], firsts[rows] + widths + 1
-        ended = codes[stops - 1] != 0
-        for window in zip(
-            firsts[ended].tolist(),
-            stops[ended].tolist(),
-            signatures[rows, widths][ended].tolist(),
-            strict=True,
-        ):
-            if window[2] in self.known:
-                yield window
+        codes[places].cumsum(out=sums[1 : count + 1])
+        # Row n of this view holds the sums n + 1 words on.
+        later = np.ndarray((_MAX_TOKENS, count), np.int64, sums, 8, (8, 8))
+        signatures = (later - sums[:count]).ravel()
+        bits = self._filter.take(signatures & _FILTER_MASK) >> (signatures >> _FILTER_BITS & 7)
+        hits = (bits & 1).astype(np.bool_).nonzero()[0]
+        known, positions = self.known, places.tolist()
+        for hit, signature in zip(hits.tolist(), signatures[hits].tolist(), strict=True):
+            if signature in known:
+                more, word = divmod(hit, count)
+                if word + more < count and positions[word + more] - positions[word] < _MAX_TOKENS:
+                    yield positions[word], positions[word + more] + 1, signature
 
     def phrase_at(self, tokens: Tokens, positions: Sequence[int], signature: int) -> Phrase | None:
         """The name that these tokens spell, given that their signature is a known one."""
@@ -96,10 +98,13 @@ class Matcher:
         spellings = tokens.spellings
         if len(positions) == 1:
             return _single_word(spellings[positions[0]], phrases)
+        spelling = " ".join([spellings[i] for i in positions])
+        if spelling == phrases[0].spelling and "," not in spelling:
+            return phrases[0]  # the usual case, spared the rules below
         content = [i for i in positions if tokens.codes[i]]
         fillers = {spellings[i] for i in positions if not tokens.codes[i]}
         spelling = " ".join([spellings[i] for i in content])
-        roots = " ".join([tokens.roots[i] for i in content])
+        roots = " ".join([tokens.root(i) for i in content])
         in_order = next((p for p in phrases if p.spelling == spelling), None) or next(
             (p for p in phrases if p.roots == roots), None
         )
@@ -142,7 +147,7 @@ def _may_reorder(
     if fillers - _LEVELS:
         return False
     # Without a linking word the head must stay last, or be followed by its type.
-    same_head = phrase.roots.rpartition(" ")[2] == tokens.roots[positions[-1]]
+    same_head = phrase.roots.rpartition(" ")[2] == tokens.root(positions[-1])
     is_lab = phrase.concept.kind == "lab"
     return (
         same_head or is_lab or not _TYPED.isdisjoint(words) or bool(phrase.fillers & PREPOSITIONS)

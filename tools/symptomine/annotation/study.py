@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 from symptomine.annotation.tokens import Tokens, word_set
@@ -17,6 +18,7 @@ _ANIMALS = word_set(
     owl parrot veterinary mare puppy kitten"""
 ) - {"calf"}
 _CELLS = word_set("vitro transfected knockdown sirna organoid cocultured hela")
+_LABORATORY = _ANIMALS | _CELLS
 _PEOPLE = word_set(
     """patient participant woman women man men child children boy girl infant adolescent volunteer
     people person proband subject outpatient survivor cohort"""
@@ -25,7 +27,7 @@ _PEOPLE = word_set(
 _EXPOSURES = word_set("bite scratch allergen allergy dander exposure owner contact typhus borne")
 
 _CASE_TITLE = re.compile(
-    r"(?i)\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case"
+    r"\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case"
 )
 _CASE_WORDS = re.compile(
     r"(?i)(?:year|month|day|week|yr)s?[- ]old (?:\w+ )?"
@@ -34,23 +36,23 @@ _CASE_WORDS = re.compile(
 _PET_TITLE = re.compile(
     r"\bin (?:\w+ ){0,2}(?:[Cc]ats|[Aa] [Cc]at|[Cc]hickens|[Pp]igs)\b(?![ -](?:eye|scratch))"
 )
-_TRIAL_TITLE = re.compile(r"(?i)\btrial\b|randomi[sz]ed|placebo|double-blind")
-_REVIEW_TITLE = re.compile(r"(?i)\breview\b|meta-analysis|\boverview\b|\bupdate\b|guideline")
+_TRIAL_TITLE = re.compile(r"\btrial\b|randomi[sz]ed|placebo|double-blind")
+_REVIEW_TITLE = re.compile(r"\breview\b|meta-analysis|\boverview\b|\bupdate\b|guideline")
 
 
 def speaks_of_animals(words: Sequence[str]) -> bool:
     """Whether a sentence names laboratory animals or cell cultures."""
-    if _ANIMALS.isdisjoint(words) and _CELLS.isdisjoint(words):
-        return False
-    return _laboratory_words(words) > 0
+    return names_animals(words) and _laboratory_words(words) > 0
+
+
+def names_animals(words: Sequence[str]) -> bool:
+    """A quick first look, in any sense."""
+    return not _LABORATORY.isdisjoint(words)
 
 
 def _laboratory_words(words: Sequence[str]) -> int:
-    return sum(
-        (word in _ANIMALS or word in _CELLS) and after not in _EXPOSURES
-        and after != "fertilization"
-        for word, after in zip(words, (*words[1:], ""), strict=True)
-    )  # fmt: skip
+    following = compress((*words[1:], ""), map(_LABORATORY.__contains__, words))
+    return sum(after not in _EXPOSURES and after != "fertilization" for after in following)
 
 
 def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
@@ -61,11 +63,12 @@ def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
     words = tokens.spellings[: bisect_left(tokens.starts, document.front_length)]
     if _is_preclinical(document, words, title_tokens):
         return "preclinical"
-    if "case report" in types or _CASE_TITLE.search(document.title):
+    title = document.title.lower()
+    if "case report" in types or ("case" in title and _CASE_TITLE.search(title)):
         return "case_report"
-    if "review" in types or "meta-analysis" in types or _REVIEW_TITLE.search(document.title):
+    if "review" in types or "meta-analysis" in types or _REVIEW_TITLE.search(title):
         return "review"
-    if "trial" in types or "placebo" in words or _TRIAL_TITLE.search(document.title):
+    if "trial" in types or "placebo" in words or _TRIAL_TITLE.search(title):
         return "trial"
     return (
         "case_report"
@@ -86,4 +89,4 @@ def _is_preclinical(document: Document, words: Sequence[str], title_tokens: int)
     if speaks_of_animals(title) and _PEOPLE.isdisjoint(title):
         return True
     laboratory = _laboratory_words(words) + 2 * cell_line
-    return laboratory >= 2 and laboratory > sum(word in _PEOPLE for word in words)
+    return laboratory >= 2 and laboratory > sum(map(_PEOPLE.__contains__, words))

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from operator import attrgetter
 
 from symptomine.vocabulary.spelling import TOKEN, word_of
 
+_SPELLING, _CODE = attrgetter("spelling"), attrgetter("code")
+
 
 class Tokens:
-    __slots__ = ("codes", "ends", "raw", "roots", "spellings", "starts", "text")
+    __slots__ = ("codes", "ends", "raw", "spellings", "starts", "text")
 
     def __init__(self, text: str) -> None:
         pieces = TOKEN.split(text)
@@ -16,11 +19,12 @@ class Tokens:
         self.raw: list[str] = pieces[1::2]
         self.starts: list[int] = edges[0:-1:2]
         self.ends: list[int] = edges[1::2]
-        self.spellings: tuple[str, ...]
-        self.roots: tuple[str, ...]
-        self.codes: tuple[int, ...]
-        columns = tuple(zip(*map(word_of, self.raw), strict=True))
-        self.spellings, self.roots, self.codes = columns or ((), (), ())
+        self._look_up()
+
+    def _look_up(self) -> None:
+        words = list(map(word_of, self.raw))
+        self.spellings: tuple[str, ...] = tuple(map(_SPELLING, words))
+        self.codes: tuple[int, ...] = tuple(map(_CODE, words))
 
     @classmethod
     def at(cls, text: str, spans: Sequence[tuple[int, int]]) -> "Tokens":
@@ -28,8 +32,7 @@ class Tokens:
         tokens = cls("")
         tokens.text, tokens.raw = text, [text[start:end] for start, end in spans]
         tokens.starts, tokens.ends = [span[0] for span in spans], [span[1] for span in spans]
-        columns = tuple(zip(*map(word_of, tokens.raw), strict=True))
-        tokens.spellings, tokens.roots, tokens.codes = columns or ((), (), ())
+        tokens._look_up()
         return tokens
 
     def __len__(self) -> int:
@@ -38,6 +41,9 @@ class Tokens:
     def spelling(self, position: int) -> str:
         """Empty beyond either end."""
         return self.spellings[position] if 0 <= position < len(self.raw) else ""
+
+    def root(self, position: int) -> str:
+        return word_of(self.raw[position]).root
 
     def is_hyphenated(self, position: int) -> bool:
         """Whether a hyphen joins this token to the one before it."""

@@ -6,6 +6,8 @@ from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 
+from pydantic_core import to_json
+
 from symptomine.annotation.scispacy_setup import ScispacySetup
 from symptomine.index.protocol import Index
 from symptomine.index.reviews import accepted_terms
@@ -45,4 +47,4 @@ class Analysis:
 
 
 def _digest(value: object) -> str:
-    return blake2b(json.dumps(value).encode(), digest_size=8).hexdigest()
+    return blake2b(to_json(value), digest_size=8).hexdigest()

@@ -1,6 +1,7 @@
 """The words that show a reader why a sentence has its stance."""
 
 import re
+from functools import lru_cache
 
 from symptomine.annotation.mention import Span
 from symptomine.relations.statement import Statement
@@ -22,6 +23,11 @@ _PATTERNS = {
 }
 
 
+@lru_cache(32)
+def _cues_in(text: str, sentence: Span, stance: str) -> list[Span]:
+    return [Span(*cue.span()) for cue in _PATTERNS[stance].finditer(text, *sentence)]
+
+
 def cue_of(statement: Statement) -> Span | None:
     """The stance's cue that is nearest to the finding. The network decides; this only points."""
     finding, tokens = statement.finding, statement.reading.annotation.tokens
@@ -30,8 +36,8 @@ def cue_of(statement: Statement) -> Span | None:
     if scoped := {"negated": finding.negation, "hedged": finding.hedge}.get(statement.stance):
         return scoped
     start, end = finding.span(tokens)
-    found = _PATTERNS[statement.stance].finditer(tokens.text, *statement.reading.sentence.span)
-    cues = [Span(*cue.span()) for cue in found if cue.end() <= start or cue.start() >= end]
+    found = _cues_in(tokens.text, statement.reading.sentence.span, statement.stance)
+    cues = [cue for cue in found if cue.end <= start or cue.start >= end]
     if statement.stance == "supports" and not statement.reading.is_carried:
         # A cue after both names links neither of them.
         last = max(end, statement.disease.span(tokens).end)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -31,6 +32,7 @@ SYMBOLS = (
     *(f"<{role}{assertion}>" for role in _ROLES for assertion in ("", " negated", " hedged")),
 )
 ID = {symbol: number for number, symbol in enumerate(SYMBOLS)}
+_TAGS = {role: ID[f"<{role}>"] for role in _ROLES}
 UNKNOWN, NUMBER = ID["<unknown>"], ID["<number>"]
 # The columns of a step.
 WORD, FIRST_WORD, TAG, MARK = range(4)
@@ -181,8 +183,8 @@ def _role(concept: Concept) -> str:
 
 
 def _tag(mention: Mention) -> int:
-    assertion = " negated" if mention.negation else " hedged" if mention.hedge else ""
-    return ID[f"<{_role(mention.concept)}{assertion}>"]
+    # The negated and the hedged tag follow the plain one in SYMBOLS.
+    return _TAGS[_role(mention.concept)] + (1 if mention.negation else 2 if mention.hedge else 0)
 
 
 def batches(encoded: Sequence[Encoded], size: int) -> Iterator[Batch]:
@@ -195,7 +197,8 @@ def batches(encoded: Sequence[Encoded], size: int) -> Iterator[Batch]:
             members = numbers[start : start + size]
             items = [encoded[number] for number in members]
             steps = np.zeros((len(items), length, 4), np.int64)
-            steps[:, :, WORD] = [item.words for item in items]
+            words = chain.from_iterable([item.words for item in items])
+            steps.ravel()[WORD::4] = np.fromiter(words, np.int64, len(items) * length)
             cells = [
                 (row * length + step) * 4 + column
                 for row, item in enumerate(items)

@@ -1,6 +1,7 @@
 """How many of a disease's patients a sentence says have a finding. Never the reverse."""
 
 import re
+from functools import lru_cache
 
 from symptomine.annotation.mention import Span
 from symptomine.annotation.qualifiers import BEFORE_A_FINDING
@@ -102,8 +103,12 @@ _LASTING = _pattern(
 _ITS_PATIENTS = _pattern(rf"{_D}(?: \(\w+\))? {_PEOPLE}|{_PEOPLE} with {_D}")
 _AMONG = _pattern(rf"\b(?:in|among) (?:{_ITS_PATIENTS.pattern})")
 _QUALIFIED = _pattern(rf"(?:{BEFORE_A_FINDING.pattern}) ")
+_A_FIGURE = re.compile(
+    r"\d ?/ ?\d|per ?cent|\b(?:[Oo]f|[Aa]mong) (?:the )?(?:\d|[a-z-]+ (?:pat|cas|chil))"
+)
 _MODELLED_AT, _CARRIED_AT, _STATED_AT = 0.6, 0.8, 0.1
 _FEWEST_PATIENTS = 5
+_ODD_SPACE, _SIGNS = re.compile(r"[^\S ]"), re.compile("[§¤†_]")
 _NUMBER = _pattern(rf"(?P<ratio>{_RATIO})|(?P<percent>{_PERCENT})|(?P<count>{_COUNT})")
 
 
@@ -121,18 +126,13 @@ def _frequency_of(statement: Statement) -> Frequency | None:
         return None
     tokens, (start, end) = reading.annotation.tokens, reading.sentence.span
     sentence = tokens.text[start:end]
-    if not re.search(
-        r"%|\d ?/ ?\d|per ?cent|\b(?:[Oo]f|[Aa]mong) (?:the )?(?:\d|[a-z-]+ (?:pat|cas|chil))",
-        sentence,
-    ):
-        return None
     if statement.stance in ("negated", "treatment_effect") or reading.annotation.study == "trial":
         return None
-    text = _masked(statement)
-    if _OTHER_MEASURES.search(text) or _OTHER_PATIENTS.search(text):
+    if not _has_figure(sentence):
         return None
+    text = _masked(statement)
     found = _in_a_list(text) or _by_itself(text)
-    if found is None:
+    if found is None or _OTHER_MEASURES.search(text) or _OTHER_PATIENTS.search(text):
         return None
     phrase, names_the_patients = found
     if not _is_whole(statement) or not _is_of_the_disease(statement, text, names_the_patients):
@@ -146,10 +146,15 @@ def _frequency_of(statement: Statement) -> Frequency | None:
     return Frequency(*figures, Span(start + phrase.start, start + phrase.end)) if figures else None
 
 
+@lru_cache(16)
+def _has_figure(sentence: str) -> bool:
+    return "%" in sentence or _A_FIGURE.search(sentence) is not None
+
+
 def _masked(statement: Statement) -> str:
     reading = statement.reading
     tokens, (start, end) = reading.annotation.tokens, reading.sentence.span
-    text = list(re.sub(r"\s", " ", re.sub("[§¤†_]", "?", tokens.text[start:end])))
+    text = list(_ODD_SPACE.sub(" ", _SIGNS.sub("?", tokens.text[start:end])))
     others = [m for m in reading.sentence.mentions if m.concept.is_clinical]
     diseases = [] if reading.is_carried else reading.diseases
     for sign, mentions in (("†", others), ("§", diseases), ("¤", [statement.finding])):
@@ -198,7 +203,7 @@ def _by_itself(text: str) -> tuple[Span, bool] | None:
 
 
 def _in_a_list(text: str) -> tuple[Span, bool] | None:
-    found = _RESPECTIVELY.search(text)
+    found = _RESPECTIVELY.search(text) if "respectively" in text.lower() else None
     if not found or "¤" not in found["names"] or not _WHOLE.search(text, 0, found.start()):
         return None
     names = [name[0][0] for name in re.finditer(_NAME, found["names"])]
