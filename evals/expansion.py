@@ -17,7 +17,7 @@ from symptomine.errors import SymptomineError
 from symptomine.index.rows import Scope
 from symptomine.jobs import Job
 from symptomine.library import Library, open_library
-from symptomine.ranking.dossier import gather
+from symptomine.ranking.dossier import Dossier
 from symptomine.settings import load_settings
 from symptomine.vocabulary.resolution import resolve_disease
 
@@ -27,7 +27,7 @@ _FEWEST_DOCUMENTS = 30
 
 def _method(library: Library, query: str) -> Method:
     disease = resolve_disease(library.vocabulary, query)
-    dossier = gather(library.index, library.vocabulary, disease, Scope(), True)
+    dossier = Dossier(library, disease, Scope(), True)
     # HPO's annotations are the rare diseases' gold, so they are no seeds here.
     return Method(library, dossier, "encyclopedia", Job())
 

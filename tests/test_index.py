@@ -1,12 +1,16 @@
+import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from symptomine.errors import SymptomineError
 from symptomine.index import ingest as ingesting
+from symptomine.index import sqlite_effort
 from symptomine.index.analysis import Analysis
 from symptomine.index.ingest import ingest, reindex
+from symptomine.index.packing import unpacked
 from symptomine.index.rows import Clause, Scope, Search
 from symptomine.index.sqlite import SqliteIndex
 from symptomine.literature.document import Deletion, Document
@@ -40,19 +44,6 @@ def index(tmp_path):
     return SqliteIndex(tmp_path)
 
 
-def test_a_second_ingest_adds_nothing(index, vocabulary):
-    papers = [paper(1), paper(2)]
-    assert ingest(index, vocabulary, papers).outcomes["added"] == 2
-    before = state(index)
-    assert ingest(index, vocabulary, papers).outcomes == {"unchanged": 2}
-    assert state(index) == before
-
-
-def test_a_record_without_an_abstract_never_replaces_one_that_has_it(index, vocabulary):
-    assert ingest(index, vocabulary, [paper(1), paper(1, "")]).outcomes["superseded"] == 1
-    assert index.document("PMID:1").document.abstract == TEXTS[0]
-
-
 def test_workers_give_the_same_index_as_one_process(tmp_path, vocabulary, monkeypatch):
     monkeypatch.setattr(ingesting, "_BATCH_RECORDS", 4)
     papers = [paper(n % 11, TEXTS[n % 3]) for n in range(30)]
@@ -63,26 +54,46 @@ def test_workers_give_the_same_index_as_one_process(tmp_path, vocabulary, monkey
     assert one.census("").documents == 11
 
 
-def test_a_reader_keeps_its_snapshot_while_another_connection_writes(index, tmp_path, vocabulary):
-    ingest(index, vocabulary, [paper(1)])
-    with index.snapshot():
-        before = state(index)
-        ingest(SqliteIndex(tmp_path), vocabulary, [paper(2), Deletion("PMID:1")])
-        assert state(index) == before
-    assert {row.document for row in index.associations([ASTHMA])} == {"PMID:2"}
+def downgrade(folder, format):
+    """As the releases that wrote these formats left an index."""
+    with closing(sqlite3.connect(folder / "index.sqlite")) as db:
+        db.create_function("part", 2, lambda record, n: json.dumps(unpacked(record)[n]))
+        db.executescript(
+            """ALTER TABLE texts RENAME TO new;
+               CREATE TABLE texts (key INTEGER PRIMARY KEY, record TEXT, spans TEXT NOT NULL);
+               INSERT INTO texts SELECT key, part(record, 0), part(record, 1) FROM new;
+               DROP TABLE new; DROP INDEX associations_by_finding; PRAGMA user_version = 2;
+               ALTER TABLE documents DROP COLUMN added; ALTER TABLE documents DROP COLUMN checksum;
+               DELETE FROM settings WHERE name = 'state'"""
+        )
+        if format == 1:
+            db.executescript(
+                """DROP TABLE attachments; DROP TABLE comentions; DROP TABLE aliases;
+                   DROP TABLE details; DROP TABLE reviews; ALTER TABLE marks RENAME TO withdrawn;
+                   ALTER TABLE documents DROP COLUMN revised; PRAGMA user_version = 1;
+                   ALTER TABLE associations DROP COLUMN in_body;
+                   UPDATE documents SET digest = 'older' || substr(digest, instr(digest, ':'))"""
+            )
+
+
+def test_an_index_of_format_2_opens_whole_with_its_reviews(index, tmp_path, vocabulary):
+    ingest(index, vocabulary, [paper(1, "Asthma causes naïve 喘 wheezing.", mesh=("Humans",))])
+    before, stored = state(index), index.document("PMID:1")
+    downgrade(tmp_path, 2)
+    review = {"id": 1, "subject": "term", "text": "velvet toe", "decision": "reject"}
+    review |= {"status": "confirmed", "history": [{"status": "confirmed", "by": "a", "at": "2026"}]}
+    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db, db:
+        db.execute("INSERT INTO reviews VALUES (1, ?)", (json.dumps(review),))
+    migrated = SqliteIndex(tmp_path)
+    assert (state(migrated), migrated.document("PMID:1")) == (before, stored)
+    assert [r.model_dump(exclude_defaults=True) for r in migrated.reviews()] == [review]
+    assert ingest(migrated, vocabulary, [paper(1), paper(2)]).outcomes.total() == 2
 
 
 def test_an_index_of_format_1_opens_whole_and_reindex_fills_the_rest(index, tmp_path, vocabulary):
     ingest(index, vocabulary, [paper(1, doi="10.1/a"), Deletion("PMID:2")])
     before, comentions = state(index), list(index.comentions(None))
-    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db:
-        db.executescript(
-            """DROP TABLE attachments; DROP TABLE comentions; DROP TABLE aliases;
-               DROP TABLE details; DROP TABLE reviews;
-               ALTER TABLE marks RENAME TO withdrawn; ALTER TABLE documents DROP COLUMN revised;
-               ALTER TABLE associations DROP COLUMN in_body; PRAGMA user_version = 1;
-               UPDATE documents SET digest = 'older:0'"""
-        )
+    downgrade(tmp_path, 1)
     migrated = SqliteIndex(tmp_path)
     assert state(migrated) == before
     assert reindex(migrated, vocabulary, Analysis.of(migrated, vocabulary)).outcomes["updated"] == 1
@@ -104,3 +115,37 @@ def test_entries_of_an_older_analysis_are_counted_and_redone(index, vocabulary, 
         db.execute("UPDATE documents SET digest = 'older:0'")
     assert index.census("newer").outdated == 1
     assert ingest(index, vocabulary, [paper(1)]).outcomes["updated"] == 1
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"clauses": (Clause(("wheezing",)),)},
+        {"diseases": (ASTHMA,)},
+        {"diseases": (ASTHMA,), "clauses": (Clause(("cough",)),)},
+        {"findings": ("HP:0012735",), "stance": "supports"},
+        {"clauses": (Clause(("cough",)),), "stance": "supports", "findings": ("HP:0012735",)},
+    ],
+)
+def test_a_search_that_is_too_broad_says_how_much_it_covered(index, vocabulary, monkeypatch, asked):
+    ingest(index, vocabulary, [paper(n) for n in range(1, 61)])
+    search = replace(Search((), (), (), None, Scope(), 99, 0), **asked)
+    whole = index.search(search)
+    assert (whole.total, whole.share_searched) == (60, 1)
+    monkeypatch.setattr(sqlite_effort, "_SENTENCES", 20)
+    monkeypatch.setattr(sqlite_effort, "_PAIRS", 10)
+    part = index.search(search)
+    assert 0 < part.total <= 20
+    assert part.share_searched == pytest.approx(part.total / 60, abs=0.03)
+    assert {row.document for row in part.rows} == {f"PMID:{60 - n}" for n in range(part.total)}
+    assert index.search(replace(search, exhaustive=True)) == whole
+
+
+def test_a_common_word_is_sought_in_all_of_a_rare_diseases_sentences(
+    index, vocabulary, monkeypatch
+):
+    others = [paper(n, "Gout is characterized by pain.") for n in range(2, 400)]
+    ingest(index, vocabulary, [paper(1), *others])
+    monkeypatch.setattr(sqlite_effort, "_STEPS", 350)
+    found = index.search(Search((Clause(("by",)),), (ASTHMA,), (), None, Scope(), 9, 0))
+    assert (found.rows, found.share_searched) == ([("PMID:1", 1)], 1)

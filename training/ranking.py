@@ -17,8 +17,8 @@ from evals.gold import RANKING_SETS, Item, Listed, matching, query_for, ranking_
 from symptomine.index.rows import Scope
 from symptomine.library import Library, open_library
 from symptomine.ranking import learned
-from symptomine.ranking.dossier import Dossier, gather
-from symptomine.ranking.learned import REGIMES, Candidate, Weights
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.learned import REGIMES, Candidate, Ranking, Weights
 from symptomine.settings import load_settings
 from symptomine.vocabulary.resolution import resolve_disease
 
@@ -40,7 +40,11 @@ class Case:
     set_name: str
     item: Item
     dossier: Dossier
-    candidates: list[Candidate]
+    ranking: Ranking
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return self.ranking.candidates
 
     @property
     def fold(self) -> int:
@@ -53,14 +57,12 @@ def _listed(candidate: Candidate) -> Listed:
 
 
 def load_cases(library: Library, gold: Path) -> list[Case]:
-    index, vocabulary, cases = library.index, library.vocabulary, []
+    vocabulary, cases = library.vocabulary, []
     for name in RANKING_SETS:
         for item in read_set(gold, name):
             disease = resolve_disease(vocabulary, query_for(item))
-            dossier = gather(index, vocabulary, disease, Scope(("literature",)), True)
-            cases.append(
-                Case(name, item, dossier, learned.candidates_of(index, vocabulary, dossier))
-            )
+            dossier = Dossier(library, disease, Scope(("literature",)), True)
+            cases.append(Case(name, item, dossier, Ranking(vocabulary, dossier)))
     return cases
 
 
@@ -69,8 +71,8 @@ def fit(cases: list[Case]) -> Weights:
     cases = [case for case in cases if case.set_name != _ONLY_REPORTED and case.candidates]
     sizes = Counter(case.set_name for case in cases)
     pairs = [(case, candidate) for case in cases for candidate in case.candidates]
-    names = list(pairs[0][1].parts)
-    parts = np.array([[c.parts[name] for name in names] for _, c in pairs], float)
+    names = list(cases[0].ranking.parts)
+    parts = np.array([[case.ranking.parts[n][c.place] for n in names] for case, c in pairs])
     blends = np.array([learned.blend_of(case.dossier) for case, _ in pairs])
     right = np.array([bool(matching(_listed(c), case.item["symptoms"])) for case, c in pairs])
     shares = np.array([1 / sizes[case.set_name] / len(case.candidates) ** 0.5 for case, _ in pairs])
@@ -103,8 +105,8 @@ def cross_validate(library: Library, cases: list[Case], ubiquitous: list[Item]) 
     for name, include_doubtful in product(RANKING_SETS, (False, True)):
         rows = []
         for case in (case for case in cases if case.set_name == name):
-            listed = [c for c in case.candidates if include_doubtful or not c.is_doubtful]
-            ranked = learned.rank(library.vocabulary, case.dossier, listed, weights[case.fold])
+            ranking = Ranking(library.vocabulary, case.dossier, weights[case.fold])
+            ranked = ranking.listed(include_doubtful)
             rows.append(ranking_figures(list(map(_listed, ranked)), case.item, ubiquitous))
         means = (f"{key} {np.mean([row[key] for row in rows]):.3f}" for key in rows[0])
         print(f"{name + ', with doubtful' * include_doubtful:32}", *means, sep="  ")

@@ -8,6 +8,7 @@ _MODULES = {
     "neural": ("torch", "transformers", "sentence_transformers"),
     "scispacy": ("spacy", "scispacy"),
     "conditions": ("gensim",),
+    "elasticsearch": ("elasticsearch", "opensearchpy"),
     "zh": ("jieba",),
 }
 

@@ -1,28 +1,34 @@
 """An open index with its vocabulary: what every query works on."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
+from typing import TypeVar
 
 from filelock import FileLock
 
+from symptomine import extras
 from symptomine.annotation.annotator import Annotator
 from symptomine.errors import SymptomineError
 from symptomine.index.analysis import Analysis
 from symptomine.index.entries import Analyser
 from symptomine.index.imports import Imported, imported, vocabulary_of
 from symptomine.index.ingest import ingest
-from symptomine.index.protocol import Index
-from symptomine.index.reviews import accepted_terms
+from symptomine.index.protocol import UNFINISHED_COPY, Index
+from symptomine.index.reviews import Decisions, Review, accepted_terms
 from symptomine.index.rows import Scope
 from symptomine.index.sqlite import SqliteIndex
 from symptomine.literature.document import Document
+from symptomine.memo import Memo
 from symptomine.progress import Progress, silent
-from symptomine.settings import Settings
+from symptomine.settings import ClusterAddress, Settings
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.own_terms import OwnTerm, vocabulary_at
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -32,6 +38,22 @@ class Library:
     imports: list[Imported]
     own_terms: tuple[OwnTerm, ...]
     vocabulary: Vocabulary
+    _memo: Memo = field(default_factory=Memo)
+
+    def remembered(
+        self, key: Hashable, compute: Callable[[], T], rows: Callable[[T], int] = lambda _: 0
+    ) -> T:
+        """What `compute` gives for the index as it is now. `rows` says how large that is."""
+        with self.index.snapshot():
+            return self._memo.get(key, self.index.state(), compute, rows)
+
+    @property
+    def reviews(self) -> list[Review]:
+        return self.remembered("reviews", self.index.reviews)
+
+    @property
+    def decisions(self) -> Decisions:
+        return self.remembered("decisions", lambda: Decisions(self.reviews))
 
     @property
     def analysis(self) -> Analysis:
@@ -50,8 +72,10 @@ class Library:
     def is_stale(self) -> bool:
         """Whether another process has changed the vocabulary since this was opened."""
         with storage_errors():
-            terms = accepted_terms(self.index.reviews())
-            return (imported(self.index), terms) != (self.imports, self.own_terms)
+            now = self.remembered(
+                "vocabulary", lambda: (imported(self.index), accepted_terms(self.reviews))
+            )
+        return now != (self.imports, self.own_terms)
 
 
 @contextmanager
@@ -67,10 +91,23 @@ def storage_errors() -> Iterator[None]:
         ) from error
 
 
+def open_index(settings: Settings) -> Index:
+    if not isinstance(settings.index, ClusterAddress):
+        return SqliteIndex(settings.index)
+    extras.require("elasticsearch", "A cluster as the index")
+    from symptomine.index.cluster.index import ClusterIndex
+
+    return ClusterIndex(settings)
+
+
 def open_library(settings: Settings, progress: Progress = silent) -> Library:
     """Open the index, setting up whatever is missing. Any number of processes may do so at once."""
     with storage_errors():
-        index = SqliteIndex(settings.index)
+        index = open_index(settings)
+        if index.setting(UNFINISHED_COPY):
+            raise SymptomineError(
+                "A copy to this index is unfinished. Run `symptomine copy` again."
+            )
         imports = imported(index)
         path = vocabulary_of(index, imports, settings.cache, progress).path
         terms = accepted_terms(index.reviews())
@@ -79,7 +116,9 @@ def open_library(settings: Settings, progress: Progress = silent) -> Library:
         analysis = replace(library.analysis, scispacy=None)
         if index.setting("definitions") != analysis.version:
             progress("Indexing the built-in disease definitions")
-            with FileLock(settings.index / "definitions.lock"):
+            with FileLock(
+                settings.cache / f"{sha256(str(settings.index).encode()).hexdigest()[:12]}.lock"
+            ):
                 if index.setting("definitions") != analysis.version:
                     _add_definitions(library, analysis, progress)
     return library
@@ -103,7 +142,7 @@ def _add_definitions(library: Library, analysis: Analysis, progress: Progress) -
     )
     # A newer Mondo may have retired a disease, or dropped its definition.
     current = {document.id for document in definitions(library.vocabulary)}
-    stored = library.index.documents_naming(None, Scope(("reference",)))
+    stored = set(library.index.documents_naming(None, Scope(("reference",))))
     with library.index.writing() as ledger:
         for id in stored - current:
             if id.startswith("MONDO:"):

@@ -13,7 +13,7 @@ from symptomine.index.rescoring import rescore, sample_pairs
 from symptomine.library import Library, open_library
 from symptomine.progress import Progress
 from symptomine.ranking import related_share
-from symptomine.ranking.dossier import family_of
+from symptomine.ranking.family import family_of
 from symptomine.relations.brc.distant import distant_labels
 from symptomine.relations.brc.pairs import Labelled, read_labelled, write_labelled
 from symptomine.search.embedding import Embedder, NameSpace
@@ -115,7 +115,7 @@ def _rescore(settings: Settings, options: Options) -> int:
         diseases = options.disease and {
             id
             for query in options.disease
-            for id in family_of(index, vocabulary, resolve_disease(vocabulary, query), True)[0]
+            for id in family_of(library, resolve_disease(vocabulary, query), True)[0]
         }
         related_share.choose_classifier(index, name, options.alpha)
         if name:

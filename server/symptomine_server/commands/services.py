@@ -16,7 +16,7 @@ from symptomine.literature.services.baseline import NLM, LocalMirror, RemoteMirr
 from symptomine.literature.services.web import Crawler
 from symptomine.queries import add_literature
 from symptomine.queries.intake import Intake
-from symptomine.ranking.dossier import gather
+from symptomine.ranking.dossier import Dossier
 from symptomine.settings import Settings
 from symptomine.vocabulary.resolution import resolve_disease
 from symptomine_server.commands.command import Add, Options, between, report_intake, working
@@ -85,7 +85,7 @@ def _widen(settings: Settings, options: Options, asked: add_literature.AddLitera
         raise SymptomineError("--expand and --web take a disease.")
     with working(settings) as (library, progress):
         disease, job = resolve_disease(library.vocabulary, asked.query), Job(progress)
-        dossier = gather(library.index, library.vocabulary, disease, Scope(), True)
+        dossier = Dossier(library, disease, Scope(), True)
         seeds = seeds_of(library, dossier, "both").findings
         if options.web:
             queries = web_queries(library.vocabulary, asked.query, disease, seeds)

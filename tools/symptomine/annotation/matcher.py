@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from struct import pack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symptomine.annotation.mention import Mention
 from symptomine.annotation.tokens import Tokens, word_set
@@ -81,7 +82,7 @@ class Matcher:
         # A long text overflows the running sum, but differences wrap back to the right value.
         codes[places].cumsum(out=sums[1 : count + 1])
         # Row n of this view holds the sums n + 1 words on.
-        later = np.ndarray((_MAX_TOKENS, count), np.int64, sums, 8, (8, 8))
+        later: NDArray[np.int64] = np.ndarray((_MAX_TOKENS, count), np.int64, sums, 8, (8, 8))
         signatures = (later - sums[:count]).ravel()
         bits = self._filter.take(signatures & _FILTER_MASK) >> (signatures >> _FILTER_BITS & 7)
         hits = (bits & 1).astype(np.bool_).nonzero()[0]

@@ -26,9 +26,7 @@ _PEOPLE = word_set(
 # An animal can be the cause of a person's illness.
 _EXPOSURES = word_set("bite scratch allergen allergy dander exposure owner contact typhus borne")
 
-_CASE_TITLE = re.compile(
-    r"\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case"
-)
+_CASE_TITLE = re.compile(r"\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case")
 _CASE_WORDS = re.compile(
     r"(?i)(?:year|month|day|week|yr)s?[- ]old (?:\w+ )?"
     r"(?:man|woman|male|female|boy|girl|patient|infant|child)\b"

@@ -43,13 +43,13 @@ def paragraphs_of(
     library: Library, retrieval: Retrieval, with_animals: bool, job: Job
 ) -> list[list[Term]]:
     """Each document's sentences that have a clinical name."""
-    paragraphs = []
+    paragraphs, documents = [], library.index.stored(retrieval.documents)
     for number, id in enumerate(retrieval.documents):
         job.wait()
         job.progress(
             f"Reading: {number - number % 100:,} of {len(retrieval.documents):,} documents"
         )
-        if stored := library.index.document(id):
+        if stored := documents.get(id):
             annotation = library.annotator.annotate(stored.document)
             sentences = [
                 sentence

@@ -1,7 +1,6 @@
 """A finding's frequency in each study, and in all of them together."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -19,15 +18,14 @@ class Pool(NamedTuple):
     total: int | None = None
 
 
-def studies_of(dossier: Dossier, details: Iterable[Detail]) -> dict[str, list[Detail]]:
-    """By finding, one for each paper: its largest count, or else its first figure."""
-    best: dict[str, dict[str, Detail]] = defaultdict(dict)
-    for detail in sorted(details, key=lambda d: (-(d.total or 0), d.quote.sentence, d.quote)):
-        row = detail.quote
-        # A minor subtype's frequency is not its parent's, and a definition is not a study.
-        if row.disease in dossier.major and row.source != "reference" and dossier.scope.admits(row):
-            best[row.finding].setdefault(row.document, detail)
-    return {finding: list(by_document.values()) for finding, by_document in best.items()}
+def studies_of(dossier: Dossier, finding: str) -> list[Detail]:
+    """One for each paper: its largest count, or else its first figure."""
+    best: dict[str, Detail] = {}
+    details = dossier.frequencies(finding)
+    for detail in sorted(details, key=lambda d: (-(d.total or 0), d.quote.sentence, d.quote[:3])):
+        if detail.quote.source != "reference":  # a definition is not a study
+            best.setdefault(detail.quote.document, detail)
+    return list(best.values())
 
 
 def pool(studies: Sequence[Detail]) -> Pool:

@@ -20,7 +20,6 @@ from symptomine.index.rows import Passage
 from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.learned import is_kin
 from symptomine.search.embedding import local_embedder
 
 Embeddings = Literal["skip_gram", "transformer"]
@@ -58,7 +57,7 @@ class Method:
             return {
                 id: score
                 for id, score in scores.items()
-                if not is_kin(vocabulary, self._dossier, vocabulary.concept(id))
+                if not self._dossier.is_kin(vocabulary.concept(id))
             }
 
         return dict(self._cached(f"{importance} {relatedness}", compute))
@@ -113,7 +112,7 @@ class Method:
     def _cached(self, name: str, compute: Callable[[], Any]) -> Any:
         """One file for each disease and result, replaced when the documents behind it change."""
         settings = self._library.settings
-        key = f"{settings.index.resolve()} {self._dossier.disease.id} {name}"
+        key = f"{settings.index} {self._dossier.disease.id} {name}"
         path = settings.cache / "conditions" / f"{sha256(key.encode()).hexdigest()[:16]}.json"
         digest = fingerprint("conditions", salt=self.retrieval.digest)
         if path.exists() and (cached := json.loads(path.read_bytes()))["digest"] == digest:

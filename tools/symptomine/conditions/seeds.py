@@ -11,7 +11,7 @@ from symptomine.errors import SymptomineError
 from symptomine.index.rows import Scope
 from symptomine.library import Library
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.learned import candidates_of, is_kin, rank, shipped_weights
+from symptomine.ranking.learned import Ranking
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -47,19 +47,14 @@ def seeds_of(library: Library, dossier: Dossier, source: SeedSource) -> Seeds:
     vocabulary, ids = library.vocabulary, Counter[str]()
     if source != "hpo":
         ids.update(
-            row.finding
-            for row in library.index.associations(dossier.major)
-            if row.source == "reference" and row.stance == "supports"
+            row.finding for row in library.index.support(dossier.major) if row.source == "reference"
         )
     if source != "encyclopedia":
         ids.update(vocabulary.curated(dossier.disease))
     findings = [finding for id in sorted(ids) if (finding := vocabulary.known(id))]
-    seeds = [
-        f for f in findings if is_symptom(vocabulary, f) and not is_kin(vocabulary, dossier, f)
-    ]
+    seeds = [f for f in findings if is_symptom(vocabulary, f) and not dossier.is_kin(f)]
     if len(seeds) < _FEWEST_SEEDS:
-        clear = [c for c in candidates_of(library.index, vocabulary, dossier) if not c.is_doubtful]
-        ranked = [c.finding for c in rank(vocabulary, dossier, clear, shipped_weights())]
+        ranked = [c.finding for c in Ranking(vocabulary, dossier).listed()]
         others = [f for f in ranked if is_symptom(vocabulary, f) and f not in seeds]
         if borrowed := others[: _BORROWED_UP_TO - len(seeds)]:
             return Seeds(seeds + borrowed, len(borrowed))
@@ -83,11 +78,12 @@ def retrieve(library: Library, dossier: Dossier, seeds: list[Concept]) -> Retrie
     index = library.index
     sources = tuple(source for source in dossier.scope.sources if source != "reference")
     scope: Scope = replace(dossier.scope, sources=sources or dossier.scope.sources)
-    on_the_disease = index.documents_naming(dossier.family, scope)
+    on_the_disease = set(index.documents_naming(dossier.family, scope))
     results = [
         sorted(
-            on_the_disease
-            & index.documents_naming(library.vocabulary.standing_for(s.finding_id), scope),
+            on_the_disease.intersection(
+                index.documents_naming(library.vocabulary.standing_for(s.finding_id), scope)
+            ),
             key=lambda id: (zlib.crc32(id.encode()), id),
         )[:_FOR_EACH_SEED]
         for s in seeds

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from symptomine.index.rows import Detail
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.learned import is_kin
 from symptomine.ranking.quotes import clarity, is_clear, papers_of
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -24,17 +23,18 @@ def triples_of(vocabulary: Vocabulary, dossier: Dossier, details: Iterable[Detai
     """Those with a clear quote, the best attested first."""
     grouped: dict[tuple[str, str], dict[str, Detail]] = defaultdict(dict)
     own_words = set(name_key(dossier.disease.name).split())
-    for detail in sorted(details, key=lambda d: (-clarity(d.quote, dossier.disease.id), d[:2])):
+    for detail in sorted(
+        details, key=lambda d: (-clarity(d.quote, dossier.disease.id), d.quote[:3], d[1:3])
+    ):
         row = detail.quote
         # "Late-onset" says nothing new of late-onset Pompe disease.
         is_new = not set(name_key(detail.label).split()) - {"form"} <= own_words
-        is_typical = row.disease not in dossier.atypical and dossier.scope.admits(row)
-        if is_typical and is_new:
+        if is_new and not dossier.is_atypical(row.disease):
             grouped[row.finding, detail.label].setdefault(row.document, detail)
     triples = []
     for (id, _), by_document in grouped.items():
         found, finding = list(by_document.values()), vocabulary.known(id)
-        if finding and is_clear(found[0].quote) and not is_kin(vocabulary, dossier, finding):
+        if finding and is_clear(found[0].quote) and not dossier.is_kin(finding):
             triples.append(Triple(finding, found, len(papers_of(d.quote for d in found))))
     return sorted(
         triples,

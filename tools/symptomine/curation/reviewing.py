@@ -64,7 +64,7 @@ def settle(
         # Marked with the decision, so that `reindex` finishes the job if this process is killed.
         ledger.outdate(affected)
     library = open_library(library.settings, progress)
-    stored = [found.document for id in sorted(affected) if (found := index.document(id))]
+    stored = [found.document for _, found in sorted(index.stored(affected).items())]
     for built_in in (True, False):
         analysis = replace(library.analysis, scispacy=None) if built_in else library.analysis
         documents = [document for document in stored if document.is_built_in == built_in]
@@ -82,5 +82,7 @@ def _holding(index: Index, name: str) -> set[str]:
     return {
         row.document
         for wanted in (clauses, typed)
-        for row in index.search(Search(wanted, (), (), None, _EVERYTHING, 2**31, 0))[1]
+        for row in index.search(
+            Search(wanted, (), (), None, _EVERYTHING, 2**31, 0, exhaustive=True)
+        ).rows
     }

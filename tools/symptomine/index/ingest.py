@@ -25,8 +25,10 @@ from symptomine.progress import Progress, silent
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.own_terms import vocabulary_at
 
-# About 700 abstracts: enough to fill the network's batches, and a second or so of work.
-_BATCH_CHARACTERS = 1_000_000
+# About 2,000 abstracts. Each transaction rewrites the same pages, so larger ones are cheaper.
+_BATCH_CHARACTERS = 3_000_000
+# Enough to fill the network's batches, and few enough to stay in the processor's cache.
+_AT_ONCE = 400
 _BATCH_RECORDS = 3000
 _PROBLEMS_KEPT = 100
 
@@ -89,7 +91,7 @@ def ingest(
             entry = entries.get(digest) or _analyse(analysis, [document])[0]
             return replace(entry, document=document)
 
-        with index.writing() as ledger:
+        with index.writing(changes) as ledger:
             reconciler = Reconciler(ledger, analysis, entry_for)
             outcomes = [reconciler.apply(change, only_if_stored) for change in changes]
         report.outcomes.update(outcomes)
@@ -112,7 +114,7 @@ def ingest(
                 pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
                 stack.callback(pool.shutdown, cancel_futures=True)
             if pool:
-                analysed = pool.submit(_analyse, analysis, documents)
+                analysed = pool.submit(_analyse_in_worker, analysis, documents)
             else:
                 analysed = Future()
                 analysed.set_result(_analyse(analysis, documents))
@@ -172,6 +174,7 @@ def _likely_to_be_stored(index: Index, analysis: Analysis, batch: list[Change]) 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
+    gc.set_threshold(200_000)  # a batch's rows are many, and have no cycles
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -187,12 +190,22 @@ def analyser_for(analysis: Analysis) -> Analyser:
     return Analyser(vocabulary_at(analysis.vocabulary, analysis.own_terms), analysis.scispacy)
 
 
+def _analyse_in_worker(analysis: Analysis, documents: list[Document]) -> list[Entry]:
+    """The parent has the documents, so they need not travel back."""
+    blank = Document("")
+    return [replace(entry, document=blank) for entry in _analyse(analysis, documents)]
+
+
 def _analyse(analysis: Analysis, documents: list[Document]) -> list[Entry]:
     # A batch makes millions of objects and no cycles, so collecting meanwhile only costs time.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return analyser_for(analysis).entries(documents) if documents else []
+        return [
+            entry
+            for start in range(0, len(documents), _AT_ONCE)
+            for entry in analyser_for(analysis).entries(documents[start : start + _AT_ONCE])
+        ]
     finally:
         if was_collecting:
             gc.enable()

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from secrets import token_hex
 from typing import Protocol
 
 from symptomine.index.reviews import Review
@@ -12,17 +14,26 @@ from symptomine.index.rows import (
     Coverage,
     Detail,
     Entry,
+    Found,
     Held,
     Mark,
+    Naming,
     Passage,
     Scope,
     Search,
+    Standing,
     Stored,
     Totals,
 )
-from symptomine.literature.document import Document
+from symptomine.literature.document import Deletion, Document
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# A setting that has a value while an index is being copied to this one.
+UNFINISHED_COPY = "unfinished copy"
+
+
+def new_state() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%d} {token_hex(8)}"
 
 
 class Ledger(Protocol):
@@ -58,7 +69,15 @@ class Ledger(Protocol):
 
 
 class Index(Protocol):
-    def writing(self) -> AbstractContextManager[Ledger]: ...
+    def writing(
+        self, expected: Sequence[Document | Deletion] = ()
+    ) -> AbstractContextManager[Ledger]:
+        """What is known of the expected records is looked up all at once."""
+
+    def state(self) -> str:
+        """Changes with every write. It opens with the date of the last one."""
+
+    def added_since(self, ids: Collection[str], seconds: float) -> set[str]: ...
 
     def held(self, ids: Collection[str]) -> dict[str, Held]: ...
 
@@ -81,6 +100,8 @@ class Index(Protocol):
 
     def document(self, id: str) -> Stored | None: ...
 
+    def stored(self, ids: Collection[str]) -> dict[str, Stored]: ...
+
     def documents(self) -> Iterator[Document]:
         """Every stored document. The index may be written to meanwhile."""
 
@@ -90,16 +111,26 @@ class Index(Protocol):
     def rescore(self, comentions: Sequence[Comention], digests: Mapping[str, str]) -> None:
         """Store the rows' classifier and verdict, unless their document has changed meanwhile."""
 
-    def associations(self, diseases: Collection[str]) -> list[Association]:
+    def associations(
+        self, diseases: Collection[str], findings: Collection[str] | None = None
+    ) -> list[Association]:
         """Every row for these diseases, whether or not it counts by default."""
+
+    def support(
+        self, diseases: Collection[str] | None = None, findings: Collection[str] | None = None
+    ) -> Iterator[Association]:
+        """The supporting rows of some diseases or some findings, a document's rows together."""
 
     def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
         """Their conditions, or their frequencies, in the papers that are not retracted."""
 
-    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> set[str]:
+    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> Iterator[str]:
         """With None, every document in the scope."""
 
-    def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]: ...
+    def naming(self, concepts: Collection[str], standings: Sequence[Standing]) -> list[Naming]: ...
+
+    def shared_sentences(self, some: Collection[str], others: Collection[str], scope: Scope) -> int:
+        """How many name a concept of each kind."""
 
     def coverage(self, concepts: Collection[str] | None, scope: Scope) -> Coverage:
         """Of the sentences that name any of the concepts; with None, of all sentences."""
@@ -111,7 +142,6 @@ class Index(Protocol):
 
     def totals(self, findings: Collection[str]) -> dict[str, Totals]: ...
 
-    def search(self, search: Search) -> tuple[int, list[Passage | Association]]:
-        """The number of matches, and one page of them, best first."""
+    def search(self, search: Search) -> Found: ...
 
     def census(self, version: str) -> Census: ...

@@ -1,7 +1,8 @@
 """What an index stores and returns, whatever its back end."""
 
+import zlib
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from symptomine.annotation.qualifiers import QualifierType
 from symptomine.annotation.study import Study
@@ -65,6 +66,10 @@ class Detail(NamedTuple):
     n: int | None = None
     total: int | None = None
 
+    @classmethod
+    def from_json(cls, values: list[Any]) -> "Detail":
+        return cls(Association(*values[0]), *values[1:])
+
 
 class Comention(NamedTuple):
     """A sentence that names a disease and a sign or symptom: what the paper's BRC counts."""
@@ -117,6 +122,33 @@ class Entry:
     details: list[Detail]
     comentions: list[Comention]
 
+    def details_by_kind(self) -> dict[tuple[str, bool], list[Detail]]:
+        """By disease, and by whether they are frequencies."""
+        groups: dict[tuple[str, bool], list[Detail]] = {}
+        for detail in self.details:
+            groups.setdefault((detail.quote.disease, detail.type == "frequency"), []).append(detail)
+        return groups
+
+    def standing(self, retracted: bool, sentence: int | None = None) -> Standing:
+        if retracted:
+            return "retracted"
+        is_preclinical = self.study == "preclinical" or sentence in self.preclinical
+        return "preclinical" if is_preclinical else "human"
+
+
+class Filed(NamedTuple):
+    """All that an index holds of one document."""
+
+    entry: Entry
+    retracted: bool
+    # When it first came into the index, in seconds since 1970.
+    added: float
+
+
+def checksum_of(digest: str) -> int:
+    """Of a document's content. It is small enough for a cluster's floats to sum exactly."""
+    return zlib.crc32(digest.rpartition(":")[2].encode()) >> 8
+
 
 @dataclass(frozen=True, slots=True)
 class Scope:
@@ -149,6 +181,15 @@ class Coverage(NamedTuple):
     sentences: int
 
 
+class Naming(NamedTuple):
+    """The papers of one source and year that name a concept; with None, any of those asked for."""
+
+    concept: str | None
+    source: Source
+    year: int | None
+    papers: int
+
+
 class Totals(NamedTuple):
     """Sums over a finding's rows for all diseases, human studies only."""
 
@@ -164,12 +205,15 @@ class Totals(NamedTuple):
     @classmethod
     def of(cls, row: Association) -> "Totals":
         if row.standing != "human" or row.source == "web":
-            return cls()
+            return _UNCOUNTED
         if row.source == "reference":
             return cls(defined=row.stance == "supports")
         if row.stance != "supports":
-            return cls(1)
+            return _ONLY_PAIRED
         return cls(1, 1, row.is_carried, row.study == "trial", round(1000 * row.probability))
+
+
+_UNCOUNTED, _ONLY_PAIRED = Totals(), Totals(1)
 
 
 class Clause(NamedTuple):
@@ -193,10 +237,24 @@ class Search:
     offset: int
     # One phrase or synonym of any clause will do.
     loosely: bool = False
+    # Look at every document, however long that takes.
+    exhaustive: bool = False
+    # Pairs to leave out, as (disease, finding, document); with no document, in all of them.
+    without: tuple[tuple[str, str, str], ...] = ()
 
     @property
     def wants_pairs(self) -> bool:
         return bool(self.stance or (self.diseases and self.findings))
+
+
+class Found(NamedTuple):
+    total: int
+    # One page, best first.
+    rows: list[Passage | Association]
+    # Matches that a year filter left out for having no year.
+    undated: int = 0
+    # Under 1 if there was too much to look at, and only the last documents indexed were searched.
+    share_searched: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,3 +269,4 @@ class Census:
     last_year: int | None
     # Analysed by another version of the vocabulary or the model than `version`.
     outdated: int
+    checksum: int

@@ -16,11 +16,13 @@ CREATE TABLE documents (
     study TEXT NOT NULL,
     standing TEXT NOT NULL,
     sentences INTEGER NOT NULL,
-    revised TEXT NOT NULL
+    revised TEXT NOT NULL,
+    added REAL NOT NULL,
+    checksum INTEGER NOT NULL
 );
 
--- The whole record and its sentences' offsets, as JSON.
-CREATE TABLE texts (key INTEGER PRIMARY KEY, record TEXT NOT NULL, spans TEXT NOT NULL);
+-- The whole record and its sentences' offsets, as compressed JSON.
+CREATE TABLE texts (key INTEGER PRIMARY KEY, record BLOB NOT NULL);
 
 -- Retractions and deletions outlive the records, so that an older file cannot undo them.
 CREATE TABLE marks (id TEXT, reason TEXT, PRIMARY KEY (id, reason)) WITHOUT ROWID;
@@ -30,6 +32,8 @@ CREATE TABLE aliases (alias TEXT, id TEXT, doi TEXT NOT NULL, PRIMARY KEY (alias
 
 -- A passage is a sentence: (document key << 20) + sentence number.
 CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'porter unicode61');
+-- One segment for each transaction, and fewer rounds of merging.
+INSERT INTO passages (passages, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
 
 CREATE TABLE mentions (
     concept TEXT,
@@ -68,6 +72,7 @@ CREATE TABLE associations (
     PRIMARY KEY (disease, key, finding)
 ) WITHOUT ROWID;
 CREATE INDEX associations_by_key ON associations (key);
+CREATE INDEX associations_by_finding ON associations (finding, stance, key);
 
 -- A document's conditions, or its frequencies, for one disease, as JSON.
 CREATE TABLE details (

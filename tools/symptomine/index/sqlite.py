@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from symptomine.errors import SymptomineError
 from symptomine.index import sqlite_search
-from symptomine.index.protocol import FORMAT_VERSION
+from symptomine.index.packing import unpack
+from symptomine.index.protocol import FORMAT_VERSION, new_state
 from symptomine.index.reviews import Review
 from symptomine.index.rows import (
     Association,
@@ -19,14 +20,18 @@ from symptomine.index.rows import (
     Comention,
     Coverage,
     Detail,
+    Found,
     Held,
     Mark,
+    Naming,
     Passage,
     Scope,
     Search,
+    Standing,
     Stored,
     Totals,
 )
+from symptomine.index.sqlite_contents import Contents
 from symptomine.index.sqlite_layout import (
     ANY_OF,
     ASSOCIATION_COLUMNS,
@@ -34,15 +39,14 @@ from symptomine.index.sqlite_layout import (
     SENTENCE_MASK,
     as_list,
     read_stored,
-    unpack,
     within,
 )
 from symptomine.index.sqlite_migrations import migrate
 from symptomine.index.sqlite_writer import SqliteLedger
-from symptomine.literature.document import Document
+from symptomine.literature.document import Deletion, Document
 
 _WAIT_FOR_WRITER = 120  # seconds; a batch holds the lock for well under one
-_CACHE_KB = 200_000
+_CACHE_KB = 60_000
 _PAGE = 500
 # Checkpoints rewrite the same hot pages, so rarer ones make an ingest much cheaper.
 _CHECKPOINT_PAGES = 50_000
@@ -92,6 +96,9 @@ class SqliteIndex:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
+        if self._db.in_transaction:
+            yield
+            return
         with self._db as db:
             db.execute("BEGIN")
             yield
@@ -101,18 +108,33 @@ class SqliteIndex:
         with self._db as db:
             db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             db.execute("BEGIN IMMEDIATE")
+            changes = db.total_changes
             yield db
+            if db.total_changes != changes:
+                db.execute("REPLACE INTO settings VALUES ('state', ?)", (new_state(),))
 
     @contextmanager
-    def writing(self) -> Iterator[SqliteLedger]:
+    def contents(self) -> Iterator[Contents]:
+        with self.snapshot():
+            yield Contents(self._db, self.state())
+
+    def state(self) -> str:
+        return self.setting("state") or ""
+
+    @contextmanager
+    def writing(self, expected: Sequence[Document | Deletion] = ()) -> Iterator[SqliteLedger]:
         with self._writing() as db:
-            ledger = SqliteLedger(db)
+            ledger = SqliteLedger(db, [change.id for change in expected])
             yield ledger
             ledger.finish()
 
     def held(self, ids: Collection[str]) -> dict[str, Held]:
         query = f"SELECT id, digest, revised FROM documents WHERE id {ANY_OF}"
         return {id: Held(*facts) for id, *facts in self._db.execute(query, (as_list(ids),))}
+
+    def added_since(self, ids: Collection[str], seconds: float) -> set[str]:
+        query = f"SELECT id FROM documents WHERE id {ANY_OF} AND added > ?"
+        return {id for (id,) in self._db.execute(query, (as_list(ids), seconds))}
 
     def marked(self, ids: Collection[str], reason: Mark) -> set[str]:
         query = f"SELECT id FROM marks WHERE id {ANY_OF} AND reason = ?"
@@ -129,7 +151,8 @@ class SqliteIndex:
         return row[0] if row else None
 
     def set_setting(self, name: str, value: str) -> None:
-        self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+        with self._writing() as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
 
     def attachment(self, name: str) -> bytes | None:
         query = "SELECT content FROM attachments WHERE name = ?"
@@ -148,7 +171,7 @@ class SqliteIndex:
         last = ""
         while rows := self._db.execute(query, (last,)).fetchall():
             last = rows[-1][0]
-            yield from (unpack(record, revised) for _, record, revised in rows)
+            yield from (unpack(record, revised)[0] for _, record, revised in rows)
 
     def comentions(self, diseases: Collection[str] | None) -> Iterator[Comention]:
         if diseases is None:
@@ -167,34 +190,63 @@ class SqliteIndex:
             )
 
     def document(self, id: str) -> Stored | None:
-        return read_stored(self._db, id)
+        return self.stored([id]).get(id)
 
-    def associations(self, diseases: Collection[str]) -> list[Association]:
-        query = f"SELECT {ASSOCIATION_COLUMNS} FROM associations a WHERE disease {ANY_OF}"
-        return list(map(Association._make, self._db.execute(query, (as_list(diseases),))))
+    def stored(self, ids: Collection[str]) -> dict[str, Stored]:
+        return read_stored(self._db, ids)
+
+    def associations(
+        self, diseases: Collection[str], findings: Collection[str] | None = None
+    ) -> list[Association]:
+        return list(self._associations(diseases, findings, "TRUE"))
+
+    def support(
+        self, diseases: Collection[str] | None = None, findings: Collection[str] | None = None
+    ) -> Iterator[Association]:
+        return self._associations(diseases, findings, "stance = 'supports' ORDER BY +key")
+
+    def _associations(
+        self, diseases: Collection[str] | None, findings: Collection[str] | None, rest: str
+    ) -> Iterator[Association]:
+        # A disease's rows lie together, so the plus keeps the findings' index out of it.
+        given = {"disease": diseases, "finding" if diseases is None else "+finding": findings}
+        lists = {column: as_list(ids) for column, ids in given.items() if ids is not None}
+        conditions = [*(f"{column} {ANY_OF}" for column in lists), rest]
+        query = f"SELECT {ASSOCIATION_COLUMNS} FROM associations t WHERE {' AND '.join(conditions)}"
+        return map(Association._make, self._db.execute(query, [*lists.values()]))
 
     def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
         query = f"""SELECT rows FROM details
                     WHERE disease {ANY_OF} AND is_frequency = ? AND NOT is_retracted"""
         return [
-            Detail(Association(*quote), *rest)
+            Detail.from_json(values)
             for (rows,) in self._db.execute(query, (as_list(diseases), frequencies))
-            for quote, *rest in json.loads(rows)
+            for values in json.loads(rows)
         ]
 
-    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> set[str]:
+    def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> Iterator[str]:
         if concepts is None:
             query = f"SELECT id FROM documents d WHERE {within(scope, 'd')}"
-            return {id for (id,) in self._db.execute(query)}
+            return (id for (id,) in self._db.execute(query))
         query = f"""SELECT id FROM documents WHERE key IN (
                         SELECT passage >> {SENTENCE_BITS} FROM mentions m
                         WHERE concept {ANY_OF} AND {within(scope, "m")})"""
-        return {id for (id,) in self._db.execute(query, (as_list(concepts),))}
+        return (id for (id,) in self._db.execute(query, (as_list(concepts),)))
 
-    def papers_by_concept(self, concepts: Collection[str], scope: Scope) -> dict[str, int]:
-        query = f"""SELECT concept, {_PAPERS} FROM mentions m
-                    WHERE concept {ANY_OF} AND {within(scope, "m")} GROUP BY concept"""
-        return dict(self._db.execute(query, (as_list(concepts),)))
+    def naming(self, concepts: Collection[str], standings: Sequence[Standing]) -> list[Naming]:
+        scope = Scope(("literature", "web"), standings=tuple(standings))
+        query = f"""
+            WITH named AS MATERIALIZED (
+                SELECT DISTINCT concept, passage >> {SENTENCE_BITS} AS key, source, year
+                FROM mentions m WHERE concept {ANY_OF} AND {within(scope, "m")})
+            SELECT concept, source, year, count(*) FROM named GROUP BY 1, 2, 3
+            UNION ALL SELECT NULL, source, year, count(DISTINCT key) FROM named GROUP BY 2, 3"""
+        return list(map(Naming._make, self._db.execute(query, (as_list(concepts),))))
+
+    def shared_sentences(self, some: Collection[str], others: Collection[str], scope: Scope) -> int:
+        naming = f"SELECT passage FROM mentions m WHERE concept {ANY_OF} AND {within(scope, 'm')}"
+        query = f"SELECT count(*) FROM ({naming} INTERSECT {naming})"
+        return int(self._db.execute(query, (as_list(some), as_list(others))).fetchone()[0])
 
     def coverage(self, concepts: Collection[str] | None, scope: Scope) -> Coverage:
         if concepts is None:
@@ -223,8 +275,9 @@ class SqliteIndex:
         )
         return {finding: Totals(*counts) for finding, *counts in rows}
 
-    def search(self, search: Search) -> tuple[int, list[Passage | Association]]:
-        return sqlite_search.search(self._db, search)
+    def search(self, search: Search) -> Found:
+        with self.snapshot():
+            return sqlite_search.search(self._db, search)
 
     def census(self, version: str) -> Census:
         query = """
@@ -233,6 +286,6 @@ class SqliteIndex:
                    count(*) FILTER (WHERE standing = 'retracted'),
                    count(*) FILTER (WHERE standing = 'preclinical'),
                    count(*) - count(year), min(year), max(year),
-                   count(*) FILTER (WHERE instr(digest, ?) != 1)
+                   count(*) FILTER (WHERE instr(digest, ?) != 1), coalesce(sum(checksum), 0)
             FROM documents WHERE source != 'reference'"""
         return Census(*self._db.execute(query, (f"{version}:",)).fetchone())

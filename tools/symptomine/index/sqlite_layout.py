@@ -4,25 +4,19 @@ import json
 import sqlite3
 from collections.abc import Collection
 
+from symptomine.index.packing import unpack
 from symptomine.index.rows import Association, Scope, Stored
-from symptomine.literature.document import CONTENT, Document
-from symptomine.vocabulary.spelling import HAN
 
 # A text of the greatest allowed length has fewer sentences than this many bits can count.
 SENTENCE_BITS = 20
 SENTENCE_MASK = (1 << SENTENCE_BITS) - 1
-ASSOCIATION_COLUMNS = ", ".join(f"a.{name}" for name in Association._fields)
+ASSOCIATION_COLUMNS = ", ".join(f"t.{name}" for name in Association._fields)
 # One bound JSON array stands for a list of any length.
 ANY_OF = "IN (SELECT value FROM json_each(?))"
 
 
 def as_list(values: Collection[object]) -> str:
     return json.dumps(list(values))
-
-
-def searchable(text: str) -> str:
-    """Each Chinese character is a word, so a phrase finds them however a segmenter would cut."""
-    return text if text.isascii() else HAN.sub(r" \g<0> ", text)
 
 
 def within(scope: Scope, table: str) -> str:
@@ -38,22 +32,15 @@ def within(scope: Scope, table: str) -> str:
     return " AND ".join(conditions)
 
 
-def pack(document: Document) -> str:
-    fields = {name: value for name in CONTENT if (value := getattr(document, name))}
-    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+def read_stored(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Stored]:
+    query = f"""SELECT id, record, study, standing, revised
+                FROM documents JOIN texts USING (key) WHERE id {ANY_OF}"""
+    found = {}
+    for id, record, study, standing, revised in db.execute(query, (as_list(ids),)):
+        document, spans = unpack(record, revised)
+        found[id] = Stored(document, study, standing == "retracted", spans)
+    return found
 
 
-def unpack(record: str, revised: str = "") -> Document:
-    fields = json.loads(record)
-    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-    return Document(**fields, revised=revised)
-
-
-def read_stored(db: sqlite3.Connection, id: str) -> Stored | None:
-    query = """SELECT record, spans, study, standing, revised
-               FROM documents JOIN texts USING (key) WHERE id = ?"""
-    row = db.execute(query, (id,)).fetchone()
-    if row is None:
-        return None
-    spans = [(start, end) for start, end in json.loads(row[1])]
-    return Stored(unpack(row[0], row[4]), row[2], row[3] == "retracted", spans)
+def passages_of(key: int) -> tuple[int, int]:
+    return key << SENTENCE_BITS, (key << SENTENCE_BITS) + SENTENCE_MASK

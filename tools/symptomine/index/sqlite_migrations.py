@@ -3,8 +3,11 @@
 import json
 import sqlite3
 
-from symptomine.index.sqlite_layout import SENTENCE_BITS, searchable, unpack
+from symptomine.index.packing import document_of, pack
+from symptomine.index.rows import checksum_of
+from symptomine.index.sqlite_layout import SENTENCE_BITS
 from symptomine.index.sqlite_writer import SqliteLedger
+from symptomine.index.wording import searchable
 from symptomine.literature.editions import aliases_of
 
 # By the format that they start from. They restate their tables, since schema.sql moves on.
@@ -31,21 +34,34 @@ _STEPS = {
             PRIMARY KEY (disease, key, finding, sentence)
         ) WITHOUT ROWID;
         CREATE INDEX comentions_by_key ON comentions (key)""",
+    2: """
+        ALTER TABLE documents ADD COLUMN added REAL NOT NULL DEFAULT 0;
+        ALTER TABLE documents ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0;
+        UPDATE documents SET checksum = checksum_of(digest);
+        UPDATE texts SET record = packed(record, spans);
+        ALTER TABLE texts DROP COLUMN spans;
+        CREATE INDEX associations_by_finding ON associations (finding, stance, key)""",
 }
 
 
 def migrate(db: sqlite3.Connection, format: int) -> None:
+    db.create_function("checksum_of", 1, checksum_of)
+    db.create_function("packed", 2, _packed)
     # One at a time, because `executescript` would commit the transaction.
     for statement in _STEPS[format].split(";"):
         db.execute(statement)
     if format == 1:
         ledger = SqliteLedger(db)
         for key, record, spans in db.execute("SELECT * FROM texts"):
-            document = unpack(record)
+            document = document_of(json.loads(record))
             if searchable(document.text) != document.text:
                 _split_characters(db, key, document.text, json.loads(spans))
             ledger.add_aliases(document.id, document.doi, aliases_of(document))
     db.execute(f"PRAGMA user_version = {format + 1}")
+
+
+def _packed(record: str, spans: str) -> bytes:
+    return pack(document_of(json.loads(record)), json.loads(spans))
 
 
 def _split_characters(db: sqlite3.Connection, key: int, text: str, spans: list[list[int]]) -> None:

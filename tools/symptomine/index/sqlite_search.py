@@ -1,88 +1,118 @@
 """Sentence search in the embedded index."""
 
 import sqlite3
+from dataclasses import replace
 
-from symptomine.index.rows import Association, Passage, Search
+from symptomine.index.rows import Association, Found, Passage, Search
+from symptomine.index.sqlite_effort import Effort, Rows, quoted
 from symptomine.index.sqlite_layout import (
     ANY_OF,
     ASSOCIATION_COLUMNS,
     SENTENCE_BITS,
     SENTENCE_MASK,
     as_list,
-    searchable,
     within,
 )
 
+_QUOTE = f"(t.key << {SENTENCE_BITS}) + t.sentence"
 
-def search(db: sqlite3.Connection, wanted: Search) -> tuple[int, list[Passage | Association]]:
-    columns, source, values, order = (_pairs if wanted.wants_pairs else _sentences)(wanted)
-    total = db.execute(f"SELECT count(*) FROM {source}", values).fetchone()[0]
-    rows = db.execute(
-        f"SELECT {columns} FROM {source} ORDER BY {order} LIMIT ? OFFSET ?",
-        (*values, wanted.limit, wanted.offset),
-    )
-    return total, [Association(*row) if wanted.wants_pairs else Passage(*row) for row in rows]
+
+def search(db: sqlite3.Connection, wanted: Search) -> Found:
+    effort, by_concept = Effort(db, wanted), _by_concept(wanted)
+    if by_concept:
+        effort.make_room_for(by_concept)
+    passages = effort.passages_with(_as_query(wanted), by_concept) if wanted.clauses else None
+    source, values = (_pairs if wanted.wants_pairs else _sentences)(wanted, passages, effort.key)
+    any_year = within(replace(wanted.scope, from_year=None, to_year=None), "t")
+    dated = within(wanted.scope, "t")
+    total, undated = db.execute(
+        f"""SELECT count(*) FILTER (WHERE {dated}), count(*) - count(t.year)
+            FROM {source} AND {any_year}""",
+        values,
+    ).fetchone()
+    rows = []
+    if wanted.offset < total and wanted.limit:
+        if wanted.wants_pairs:
+            sureness = "confidence" if wanted.stance else "probability"
+            columns, passage = ASSOCIATION_COLUMNS, _QUOTE
+            order = f"{sureness} DESC, document, disease, finding"
+        else:
+            columns, passage = f"t.id, p.value & {SENTENCE_MASK}", "p.value"
+            order = "t.year DESC, t.id, p.value"
+        if passages and (ranks := effort.ranks(passages)):
+            db.create_function("rank_of", 1, ranks.get)
+            order = f"rank_of({passage}) NULLS LAST, {order}"
+        query = f"SELECT {columns} FROM {source} AND {dated} ORDER BY {order} LIMIT ? OFFSET ?"
+        rows = db.execute(query, (*values, wanted.limit, wanted.offset)).fetchall()
+    page = [Association(*row) if wanted.wants_pairs else Passage(*row) for row in rows]
+    return Found(total, page, undated * wanted.scope.has_years, effort.share)
 
 
 def _as_query(wanted: Search) -> str:
-    """The one place where a user's words meet FTS5's syntax: each becomes a quoted string."""
-
-    def quoted(phrases: tuple[str, ...]) -> list[str]:
-        return ['"' + searchable(phrase).replace('"', '""') + '"' for phrase in phrases]
-
     def joined(parts: list[str], strictly: bool) -> str:
         return f"({(' AND ' if strictly and not wanted.loosely else ' OR ').join(parts)})"
 
     clauses = [
-        joined([joined(quoted(clause.phrases), True), *quoted(clause.synonyms)], False)
+        joined([joined([*map(quoted, clause.phrases)], True), *map(quoted, clause.synonyms)], False)
         for clause in wanted.clauses
     ]
     return joined(clauses, True)
 
 
-def _pairs(wanted: Search) -> tuple[str, str, list[str], str]:
-    conditions, values = [within(wanted.scope, "a")], []
-    source, order = "associations a", f"a.{'confidence' if wanted.stance else 'probability'} DESC"
-    if wanted.clauses:
-        source = f"""passages p CROSS JOIN associations a INDEXED BY associations_by_key
-            ON a.key = p.rowid >> {SENTENCE_BITS} AND a.sentence = p.rowid & {SENTENCE_MASK}"""
-        conditions.append("passages MATCH ?")
-        values.append(_as_query(wanted))
-        order = f"p.rank, {order}"
-    for column, allowed in (
-        ("disease", wanted.diseases),
-        ("finding", wanted.findings),
-        ("stance", (wanted.stance,) if wanted.stance else ()),
-    ):
-        if allowed:
-            # The plus has each match's few rows filtered, not looked up for every subtype.
-            conditions.append(f"{'+' * bool(wanted.clauses)}a.{column} {ANY_OF}")
-            values.append(as_list(allowed))
-    source += f" WHERE {' AND '.join(conditions)}"
-    return ASSOCIATION_COLUMNS, source, values, f"{order}, a.document, a.disease, a.finding"
-
-
-def _sentences(wanted: Search) -> tuple[str, str, list[str], str]:
+def _by_concept(wanted: Search) -> Rows | None:
+    """The rows that the concepts alone lead to."""
     concepts = wanted.diseases or wanted.findings
-    naming = f"SELECT DISTINCT passage FROM mentions WHERE concept {ANY_OF}"
-    conditions = [within(wanted.scope, "d")]
-    if wanted.clauses:
-        passage, source, order = "p.rowid", "passages p", "p.rank"
-        conditions.append("passages MATCH ?")
-        values = [_as_query(wanted)]
-        if concepts:
-            # The plus keeps SQLite from running the text query once for every mention.
-            conditions.append(f"+p.rowid IN ({naming})")
-            values.append(as_list(concepts))
+    if not concepts:
+        return None
+    if not wanted.wants_pairs:
+        source = f"mentions WHERE concept {ANY_OF} AND passage >= (? << {SENTENCE_BITS})"
+        return Rows("passage", source, [as_list(concepts)])
+    # A disease's rows lie together, so they lead unless a finding's index can do better.
+    leading = "finding" if wanted.findings and wanted.stance else "disease"
+    table = "associations t" + " INDEXED BY associations_by_finding" * (leading == "finding")
+    conditions, values = _among(wanted, (leading, "stance") if leading == "finding" else (leading,))
+    return Rows(_QUOTE, f"{table} WHERE {conditions} AND t.key >= ?", values)
+
+
+def _among(wanted: Search, leading: tuple[str, ...]) -> tuple[str, list[str]]:
+    """The plus has a column filter the rows found, and not look them up again for each value."""
+    stances = (wanted.stance,) if wanted.stance else ()
+    allowed = {"disease": wanted.diseases, "finding": wanted.findings, "stance": stances}
+    given = {column: as_list(ids) for column, ids in allowed.items() if ids}
+    conditions = [f"{'+' * (column not in leading)}t.{column} {ANY_OF}" for column in given]
+    return " AND ".join(conditions), list(given.values())
+
+
+def _pairs(wanted: Search, passages: str | None, key: int) -> tuple[str, list[object]]:
+    values: list[object]
+    if passages is None:
+        rows = _by_concept(wanted)
+        assert rows  # a search has words or concepts
+        source, values = rows.source, [*rows.values, key]
     else:
-        passage, source, order = "p.passage", f"({naming}) p", "d.year DESC"
-        values = [as_list(concepts)]
-    if "preclinical" not in wanted.scope.standings:
-        conditions.append(f"+{passage} NOT IN preclinical_passages")
-    source += f" CROSS JOIN documents d ON d.key = {passage} >> {SENTENCE_BITS}"
-    return (
-        f"d.id, {passage} & {SENTENCE_MASK}",
-        f"{source} WHERE {' AND '.join(conditions)}",
-        values,
-        f"{order}, d.id, {passage}",
-    )
+        conditions, lists = _among(wanted, ())
+        source = f"""json_each(?) p CROSS JOIN associations t INDEXED BY associations_by_key
+            ON t.key = p.value >> {SENTENCE_BITS} AND t.sentence = p.value & {SENTENCE_MASK}
+            WHERE {conditions}"""
+        values = [passages, *lists]
+    for document in ("t.document", "''") if wanted.without else ():
+        source += f" AND t.disease || ' ' || t.finding || ' ' || {document} NOT {ANY_OF}"
+        values.append(as_list([" ".join(pair) for pair in wanted.without]))
+    return source, values
+
+
+def _sentences(wanted: Search, passages: str | None, key: int) -> tuple[str, list[object]]:
+    values: list[object]
+    if passages is None:
+        rows = _by_concept(wanted)
+        assert rows  # a search has words or concepts
+        source, values = (
+            f"(SELECT DISTINCT passage AS value FROM {rows.source})",
+            [*rows.values, key],
+        )
+    else:
+        source, values = "json_each(?)", [passages]
+    in_people = "+p.value NOT IN preclinical_passages"
+    condition = "TRUE" if "preclinical" in wanted.scope.standings else in_people
+    joined = f"CROSS JOIN documents t ON t.key = p.value >> {SENTENCE_BITS}"
+    return f"{source} p {joined} WHERE {condition}", values

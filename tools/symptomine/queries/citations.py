@@ -5,7 +5,8 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from symptomine.index.rows import Association, Passage
+from symptomine.index.reviews import Decision, Decisions, Review
+from symptomine.index.rows import Association, Passage, Stored
 from symptomine.library import Library
 from symptomine.relations.statement import Stance
 from symptomine.vocabulary.concept import Concept, Kind
@@ -30,6 +31,25 @@ class Named(BaseModel):
         return cls(id=concept.finding_id, name=concept.finding_name, kind=concept.kind)
 
 
+class Judgement(BaseModel):
+    """A review that a person has confirmed."""
+
+    id: int
+    decision: Decision
+    by: str
+    date: str
+    note: str | None = None
+
+    @classmethod
+    def of(cls, review: Review | None) -> Self | None:
+        if review is None:
+            return None
+        last = review.history[-1]
+        return cls(
+            id=review.id, decision=review.decision, by=last.by, date=last.at[:10], note=review.note
+        )
+
+
 class Evidence(BaseModel):
     document: str
     url: str | None
@@ -41,21 +61,25 @@ class Evidence(BaseModel):
     stance: Stance | None
     disease_id: str | None = None
     symptom_text: str | None = Field(None, description="The finding, as the sentence words it.")
+    symptom_start: int | None = Field(None, description="Its offset in the stored text.")
     probability: float | None = Field(None, description="That the sentence supports the pair.")
     cue: str | None = Field(None, description="Words in the sentence that signal the stance.")
     disease_named_in: str | None = Field(
         None, description="The title or sentence that names the disease, if this one does not."
     )
     preclinical: bool = False
+    review: Judgement | None = None
 
 
 def cite(library: Library, rows: Iterable[Association | Passage]) -> list[Evidence]:
-    return [_evidence(library, row) for row in rows]
+    rows, decisions = list(rows), library.decisions
+    stored = library.index.stored({row.document for row in rows})
+    return [_evidence(library, decisions, row, stored[row.document]) for row in rows]
 
 
-def _evidence(library: Library, row: Association | Passage) -> Evidence:
-    stored = library.index.document(row.document)
-    assert stored is not None  # a tool reads one snapshot
+def _evidence(
+    library: Library, decisions: Decisions, row: Association | Passage, stored: Stored
+) -> Evidence:
     document = stored.document
     evidence = Evidence(
         document=document.id,
@@ -75,6 +99,8 @@ def _evidence(library: Library, row: Association | Passage) -> Evidence:
         evidence.stance, evidence.probability = row.stance, round(row.probability, 2)
         evidence.symptom_text = document.text[row.finding_start : row.finding_end]
         evidence.preclinical = row.standing == "preclinical"
+        evidence.symptom_start = row.finding_start
+        evidence.review = Judgement.of(decisions.on_quote(row, row.disease))
         if row.cue_start is not None:
             evidence.cue = document.text[row.cue_start : row.cue_end]
         if row.is_carried:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from symptomine.index.imports import imported
 from symptomine.index.protocol import FORMAT_VERSION
+from symptomine.index.rows import Census
 from symptomine.library import Library
 from symptomine.queries.notes import count
 from symptomine.queries.tool import Arguments, Result, Tool
@@ -33,9 +34,13 @@ class Status(Result):
     notes: list[str]
 
 
+def census_of(library: Library) -> Census:
+    return library.remembered("census", lambda: library.index.census(library.analysis.version))
+
+
 def corpus_status(library: Library, arguments: CorpusStatus) -> Status:
     analysis = library.analysis
-    census = library.index.census(analysis.version)
+    census = census_of(library)
     notes = []
     if not census.documents:
         notes.append(
@@ -47,10 +52,11 @@ def corpus_status(library: Library, arguments: CorpusStatus) -> Status:
             f"`symptomine reindex` brings {count(census.outdated, 'document')} up to date."
         )
     return Status(
-        **asdict(census),
+        **{name: count for name, count in asdict(census).items() if name != "checksum"},
         versions={
             "symptomine": version("symptomine"),
             "index_format": str(FORMAT_VERSION),
+            "corpus": f"{census.documents}-{census.retracted}-{census.checksum:x}",
             "vocabulary": library.vocabulary.version,
             "model": model_version(),
             "annotator": str(analysis.scispacy or "dictionary"),

@@ -1,31 +1,28 @@
 """The case for and against one disease having one symptom."""
 
 from collections import Counter
-from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
 from symptomine.conditions.pooling import studies_of
 from symptomine.conditions.triples import triples_of
 from symptomine.errors import SymptomineError
+from symptomine.index.reviews import Review
 from symptomine.index.rows import Association
 from symptomine.library import Library
-from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.citations import Evidence, Judgement, Named, cite
 from symptomine.queries.details import Condition, Frequency, PooledFrequency
 from symptomine.queries.find_symptoms import RuleMeasures
 from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
-from symptomine.ranking import association_rules, learned
-from symptomine.ranking.dossier import Dossier, gather
-from symptomine.ranking.quotes import clearest, is_clear, papers_of
+from symptomine.ranking import association_rules, verdicts
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.learned import Ranking
+from symptomine.ranking.quotes import is_clear, papers_of
+from symptomine.ranking.verdicts import ByStance, Verdict
 from symptomine.relations.statement import Stance
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
-
-Verdict = Literal["supported", "weak", "disputed", "no_evidence"]
-_STANCES: tuple[Stance, ...] = get_args(Stance)
-# A doubtful negation is shown, but moves no verdict.
-_DISPUTES_AT = 0.5
 
 
 class ExplainAssociation(Filters):
@@ -56,6 +53,7 @@ class Explanation(Result):
     disease_papers: int
     thin: bool
     curated: bool
+    review: Judgement | None = None
     score: Score | None
     rule: RuleMeasures | None
     papers_by_year: dict[str, int] = Field(description="Supporting papers.")
@@ -67,7 +65,7 @@ class Explanation(Result):
 
 
 def explain_association(library: Library, arguments: ExplainAssociation) -> Explanation:
-    index, vocabulary = library.index, library.vocabulary
+    vocabulary = library.vocabulary
     disease = resolve_disease(vocabulary, arguments.disease)
     finding = resolve_finding(vocabulary, arguments.symptom)
     if finding.is_vague:
@@ -75,26 +73,21 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
             f"{finding.finding_name} is too general to be judged as a symptom. Name a narrower "
             "finding, or use search_evidence with the disease and a query."
         )
-    dossier = gather(index, vocabulary, disease, arguments.scope, arguments.include_subtypes)
-    own = dossier.rows.get(finding.finding_id, [])
-    # A focal seizure is a seizure, but its absence says nothing about seizures.
-    narrower = [
-        row
-        for id in vocabulary.descendants(finding.finding_id) - {disease.finding_id} - dossier.family
-        for row in dossier.rows.get(id, [])
-        if row.stance == "supports"
-    ]
-    by_stance = _by_stance(own + narrower)
+    dossier = Dossier(library, disease, arguments.scope, arguments.include_subtypes)
+    review = dossier.decisions.on_pair(disease.id, finding.finding_id)
+    own, narrower = _rows(library, dossier, finding, review)
+    by_stance = verdicts.by_stance(own + narrower)
     supporting = by_stance["supports"]
     verdict, reason = _verdict(dossier, by_stance)
-    score, notes = _score(library, dossier, finding)
+    score, notes = _score(library, dossier, finding, own)
+    if review and not review.accepts:
+        verdict, reason = "rejected", f"A person has rejected it. The papers alone: {reason}"
+        notes = [f"`symptomine review undo {review.id}` lists it again."]
     if added := papers_of(narrower) - papers_of(r for r in own if r.stance == "supports"):
         notes.append(
             f"Support includes {count(len(added), 'paper')} on a narrower form of the symptom, "
             "which find_symptoms counts apart."
         )
-    rule = association_rules.mine_rules(index, vocabulary, dossier).get(finding.finding_id)
-    measures = association_rules.measure(index, vocabulary, dossier, [rule] if rule else [])
     years = Counter(
         {row.document: row.year for row in supporting if row.source != "reference"}.values()
     )
@@ -103,8 +96,8 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         notes.append(
             "search_evidence with this disease, symptom and a stance gives the other quotes."
         )
-    studies = studies_of(dossier, index.details(dossier.major, True)).get(finding.finding_id, [])
-    details = [d for d in index.details(dossier.family) if d.quote.finding == finding.finding_id]
+    studies = studies_of(dossier, finding.finding_id)
+    details = [d for d in dossier.conditions() if d.quote.finding == finding.finding_id]
     triples = triples_of(vocabulary, dossier, details)
     if len(studies) > 2 * arguments.quotes:
         notes.append(
@@ -124,8 +117,9 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         disease_papers=dossier.papers,
         thin=dossier.is_thin,
         curated=vocabulary.is_curated(disease, finding),
+        review=Judgement.of(review),
         score=score,
-        rule=RuleMeasures.of(measures[0]) if measures else None,
+        rule=RuleMeasures.of(association_rules.measure(library, dossier, finding)),
         papers_by_year={
             str(year or "unknown"): years[year] for year in sorted(years, key=lambda y: y or 9999)
         },
@@ -137,34 +131,32 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
     )
 
 
-def _by_stance(rows: list[Association]) -> dict[Stance, list[Association]]:
-    """A paper with several rows, for several subtypes, goes under the first of its stances."""
-    grouped: dict[Stance, list[Association]] = {}
-    placed: set[str] = set()
-    for stance in _STANCES:
-        grouped[stance] = [r for r in rows if r.stance == stance and r.document not in placed]
-        placed.update(row.document for row in grouped[stance])
-    return grouped
+def _rows(
+    library: Library, dossier: Dossier, finding: Concept, review: Review | None
+) -> tuple[list[Association], list[Association]]:
+    """The finding's own, and those of its narrower forms."""
+    id, disease = finding.finding_id, dossier.disease
+    forms = library.vocabulary.descendants(id) - {disease.finding_id} - dossier.family
+    # The quotes of a rejected pair stay here, for whoever would undo that.
+    rows = [
+        row
+        for row in dossier.rows_on({id, *forms})
+        if dossier.decisions.rejection_of(row, disease.id) in (None, review)
+    ]
+    # A focal seizure is a seizure, but its absence says nothing about seizures.
+    narrower = [row for row in rows if row.finding != id and row.stance == "supports"]
+    return [row for row in rows if row.finding == id], narrower
 
 
-def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tuple[Verdict, str]:
+def _verdict(dossier: Dossier, by_stance: ByStance) -> tuple[Verdict, str]:
     supporting = by_stance["supports"]
-    # One patient without a symptom disputes nothing, and neither does a minor subtype.
-    against = len(
-        papers_of(
-            r
-            for r in by_stance["negated"]
-            if r.confidence >= _DISPUTES_AT
-            and r.study != "case_report"
-            and r.disease in dossier.major
-        )
-    )
     papers = len(papers_of(supporting))
     documents = len({row.document for row in supporting})
     support = (
         f"{count(papers, 'paper')}{' and a definition' if documents > papers else ''} in support"
     )
-    if against >= 2 and 2 * against >= papers:
+    if verdicts.is_disputed(dossier, by_stance):
+        against = len(papers_of(verdicts.objections(dossier, by_stance)))
         return "disputed", f"{support}; {count(against, 'paper')} report its absence in a group."
     if supporting and not dossier.has_own_support(supporting):
         return "weak", "Supported only for minor subtypes, which may not be typical of the disease."
@@ -182,35 +174,33 @@ def _verdict(dossier: Dossier, by_stance: dict[Stance, list[Association]]) -> tu
     )
 
 
-def _score(library: Library, dossier: Dossier, finding: Concept) -> tuple[Score | None, list[str]]:
-    vocabulary, id = library.vocabulary, finding.finding_id
-    candidates = learned.candidates_of(library.index, vocabulary, dossier)
-    own = next((c for c in candidates if c.finding.finding_id == id), None)
+def _score(
+    library: Library, dossier: Dossier, finding: Concept, rows: list[Association]
+) -> tuple[Score | None, list[str]]:
+    ranking, id = Ranking(library.vocabulary, dossier), finding.finding_id
+    own = next((c for c in ranking.candidates if c.finding.finding_id == id), None)
     if own is None:
-        reason = learned.exclusion(vocabulary, dossier, vocabulary.concept(id))
+        reason = "no sentence supports it for the disease itself or for a major subtype"
+        if dossier.has_own_support([row for row in rows if row.stance == "supports"]):
+            reason = "it is the disease itself, its class or its subtype"
         return None, [f"find_symptoms does not list it: {reason}."]
-    notes = []
-    if own.is_doubtful:
-        notes.append("No quote is clear, so find_symptoms lists it only with include_doubtful.")
-    else:
-        candidates = [candidate for candidate in candidates if not candidate.is_doubtful]
-    ranked = learned.rank(vocabulary, dossier, candidates, learned.shipped_weights())
-    place = next(n for n, c in enumerate(ranked, 1) if c is own or own.finding in c.folded)
-    parts = {group: round(term, 2) for group, term in own.contributions.items()}
-    return Score(value=round(own.score, 3), rank=place, parts=parts), notes
+    listed = ranking.listed(include_doubtful=own.is_doubtful)
+    place = next(n for n, c in enumerate(listed, 1) if c is own or own.finding in c.folded)
+    parts = {group: round(term, 2) for group, term in ranking.contributions(own).items()}
+    doubt = "No quote is clear, so find_symptoms lists it only with include_doubtful."
+    return Score(value=round(own.score, 3), rank=place, parts=parts), [doubt] * own.is_doubtful
 
 
 def _quotes(
-    dossier: Dossier, finding: Concept, by_stance: dict[Stance, list[Association]], limit: int
+    dossier: Dossier, finding: Concept, by_stance: ByStance, limit: int
 ) -> list[Association]:
-    disease = dossier.disease.id
     exact = [row for row in by_stance["supports"] if row.finding == finding.finding_id]
-    quotes = clearest(exact, disease, limit)
+    quotes = dossier.clearest(exact, limit)
     quoted = {row.document for row in quotes}
     rest = [row for row in by_stance["supports"] if row.document not in quoted]
-    quotes += clearest(rest, disease, limit - len(quotes))
+    quotes += dossier.clearest(rest, limit - len(quotes))
     for stance in ("negated", "hedged", "treatment_effect"):
-        quotes += clearest(by_stance[stance], disease, max(1, limit // 2))
+        quotes += dossier.clearest(by_stance[stance], max(1, limit // 2))
     return quotes
 
 

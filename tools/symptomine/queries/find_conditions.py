@@ -13,7 +13,7 @@ from symptomine.queries.citations import Named, cite
 from symptomine.queries.details import Condition
 from symptomine.queries.notes import NOT_PROBABILITIES, notes_on, paging
 from symptomine.queries.tool import Filters, LongTool, Name, Result
-from symptomine.ranking.dossier import Dossier, gather
+from symptomine.ranking.dossier import Dossier
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
 
 _NEARBY = "This method pairs terms that are only near each other: read each quote."
@@ -44,9 +44,7 @@ def find_conditions(library: Library, arguments: FindConditions, job: Job) -> Co
     if arguments.symptom:
         id = resolve_finding(vocabulary, arguments.symptom).finding_id
         findings = {id, *vocabulary.descendants(id)}
-    dossier = gather(
-        library.index, vocabulary, disease, arguments.scope, arguments.include_subtypes
-    )
+    dossier = Dossier(library, disease, arguments.scope, arguments.include_subtypes)
     find = _attached if arguments.method == "default" else _clustered
     total, page = find(library, dossier, arguments, findings, job)
     notes = notes_on(dossier) + paging(len(page), arguments.offset, total, "condition")
@@ -66,7 +64,7 @@ def _attached(
 ) -> tuple[int, list[Condition]]:
     details = [
         detail
-        for detail in library.index.details(dossier.family)
+        for detail in dossier.conditions()
         if asked.type in (None, detail.type) and (not findings or detail.quote.finding in findings)
     ]
     triples = triples_of(library.vocabulary, dossier, details)

@@ -1,6 +1,6 @@
 """A disease's symptoms, ranked and cited."""
 
-from typing import Literal
+from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
@@ -11,15 +11,17 @@ from symptomine.conditions.seeds import SeedSource
 from symptomine.index.rows import Association
 from symptomine.jobs import Job
 from symptomine.library import Library
-from symptomine.queries.citations import Evidence, Named, cite
+from symptomine.queries.citations import Evidence, Judgement, Named, cite
 from symptomine.queries.details import PooledFrequency
 from symptomine.queries.notes import NOT_PROBABILITIES, count, notes_on, paging
 from symptomine.queries.tool import Filters, LongTool, Name, Result
-from symptomine.ranking import association_rules, learned, related_share
+from symptomine.ranking import association_rules, related_share
 from symptomine.ranking.association_rules import Measures, Rule
-from symptomine.ranking.dossier import Dossier, gather
-from symptomine.ranking.quotes import clearest, papers_of
+from symptomine.ranking.dossier import ByFinding, Dossier
+from symptomine.ranking.learned import Candidate, Ranking
+from symptomine.ranking.quotes import papers_of
 from symptomine.ranking.related_share import SAMPLE, Share
+from symptomine.ranking.tally import MAX_QUOTES
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
 
@@ -32,7 +34,7 @@ class FindSymptoms(Filters):
     disease: Name = Field(description="A name, synonym or id (MONDO, MESH, OMIM, ORPHA, UMLS).")
     limit: int = Field(10, ge=1, le=100)
     offset: int = Field(0, ge=0, le=1_000_000)
-    quotes: int = Field(1, ge=1, le=5, description="Quotes for each symptom.")
+    quotes: int = Field(1, ge=1, le=MAX_QUOTES, description="Quotes for each symptom.")
     method: Method = Field(
         "default", description="The others are published methods, for comparison."
     )
@@ -52,7 +54,9 @@ class RuleMeasures(BaseModel):
     pmi: float
 
     @classmethod
-    def of(cls, measures: Measures) -> "RuleMeasures":
+    def of(cls, measures: Measures | None) -> Self | None:
+        if measures is None:
+            return None
         return cls(
             support=measures.support,
             confidence=round(measures.confidence, 5),
@@ -81,7 +85,31 @@ class Symptom(Named):
     seed: bool = Field(False, description="With expansion: one of the seeds.")
     rule: RuleMeasures | None = None
     brc: RelatedShare | None = None
+    review: Judgement | None = None
     evidence: list[Evidence]
+
+    @classmethod
+    def ranked(cls, library: Library, dossier: Dossier, candidate: Candidate, quotes: int) -> Self:
+        rows = dossier.quotes(candidate.finding.finding_id, quotes)
+        return cls.quoting(library, dossier, candidate, rows)
+
+    @classmethod
+    def quoting(
+        cls, library: Library, dossier: Dossier, candidate: Candidate, rows: list[Association]
+    ) -> Self:
+        finding, id = candidate.finding, candidate.finding.finding_id
+        return cls(
+            **Named.finding(finding).model_dump(),
+            score=round(candidate.score, 3),
+            papers=candidate.papers,
+            inherited_papers=candidate.inherited_papers,
+            curated=library.vocabulary.is_curated(dossier.disease, finding),
+            also_as=[other.finding_name for other in candidate.folded[:3]],
+            doubtful=candidate.is_doubtful,
+            pooled_frequency=PooledFrequency.of(studies_of(dossier, id)),
+            review=Judgement.of(dossier.decisions.on_pair(dossier.disease.id, id)),
+            evidence=cite(library, rows),
+        )
 
 
 class Itemset(BaseModel):
@@ -102,21 +130,26 @@ class Symptoms(Result):
     notes: list[str]
 
 
+class _Ranked(NamedTuple):
+    page: list[Symptom]
+    # The ids of all of them.
+    findings: list[str]
+    caveats: list[str]
+    # The rows that may be quoted for each; with None, the supporting ones.
+    quotable: ByFinding | None = None
+
+
 def find_symptoms(library: Library, arguments: FindSymptoms, job: Job) -> Symptoms:
     disease = resolve_disease(library.vocabulary, arguments.disease)
-    dossier = gather(
-        library.index, library.vocabulary, disease, arguments.scope, arguments.include_subtypes
-    )
+    dossier = Dossier(library, disease, arguments.scope, arguments.include_subtypes)
     if arguments.method == "expansion":
-        symptoms, quotable, caveats = _by_expansion(library, dossier, arguments, job)
+        ranked = _by_expansion(library, dossier, arguments, job)
     else:
         ranking = _by_default if arguments.method == "default" else _by_rules
-        symptoms, quotable, caveats = ranking(library, dossier, arguments)
-    studies = studies_of(dossier, library.index.details(dossier.major, frequencies=True))
-    for symptom in symptoms:
-        symptom.pooled_frequency = PooledFrequency.of(studies.get(symptom.id))
-    notes = notes_on(dossier) + paging(len(symptoms), arguments.offset, len(quotable), "symptom")
-    if not quotable:
+        ranked = ranking(library, dossier, arguments)
+    total = len(ranked.findings)
+    notes = notes_on(dossier) + paging(len(ranked.page), arguments.offset, total, "symptom")
+    if not total:
         notes.append(
             "No sentence here clearly gives it a symptom. That is no evidence that it has none."
         )
@@ -125,47 +158,30 @@ def find_symptoms(library: Library, arguments: FindSymptoms, job: Job) -> Sympto
         method=arguments.method,
         papers=dossier.papers,
         thin=dossier.is_thin,
-        total=len(quotable),
-        symptoms=symptoms,
-        together=_together(library, dossier, quotable) if arguments.together else None,
-        notes=[*notes, *caveats, NOT_PROBABILITIES],
+        total=total,
+        symptoms=ranked.page,
+        together=_together(library, dossier, ranked) if arguments.together else None,
+        notes=[*notes, *ranked.caveats, NOT_PROBABILITIES],
     )
 
 
-# For every ranked finding, the rows that may be quoted for it.
-Quotable = dict[str, list[Association]]
-
-
-def _by_default(
-    library: Library, dossier: Dossier, arguments: FindSymptoms
-) -> tuple[list[Symptom], Quotable, list[str]]:
-    candidates, caveats = learned.candidates_of(library.index, library.vocabulary, dossier), []
-    if not arguments.include_doubtful and (doubtful := sum(c.is_doubtful for c in candidates)):
-        candidates = [candidate for candidate in candidates if not candidate.is_doubtful]
+def _by_default(library: Library, dossier: Dossier, arguments: FindSymptoms) -> _Ranked:
+    ranking, caveats = Ranking(library.vocabulary, dossier), []
+    doubtful = sum(candidate.is_doubtful for candidate in ranking.candidates)
+    if doubtful and not arguments.include_doubtful:
         caveats.append(
             f"Left out for want of a clear quote: {count(doubtful, 'finding')} "
             "(include_doubtful adds them)."
         )
-    ranked = learned.rank(library.vocabulary, dossier, candidates, learned.shipped_weights())
-    page = []
-    for candidate in ranked[arguments.offset :][: arguments.limit]:
-        symptom = _symptom(
-            library, dossier, candidate.finding, candidate.supporting, arguments.quotes
-        )
-        symptom.score = round(candidate.score, 3)
-        symptom.doubtful = candidate.is_doubtful
-        symptom.also_as = [finding.finding_name for finding in candidate.folded[:3]]
-        page.append(symptom)
-    return (
-        page,
-        {candidate.finding.finding_id: candidate.supporting for candidate in ranked},
-        caveats,
-    )
+    listed = ranking.listed(arguments.include_doubtful)
+    page = [
+        Symptom.ranked(library, dossier, candidate, arguments.quotes)
+        for candidate in listed[arguments.offset :][: arguments.limit]
+    ]
+    return _Ranked(page, [candidate.finding.finding_id for candidate in listed], caveats)
 
 
-def _by_rules(
-    library: Library, dossier: Dossier, arguments: FindSymptoms
-) -> tuple[list[Symptom], Quotable, list[str]]:
+def _by_rules(library: Library, dossier: Dossier, arguments: FindSymptoms) -> _Ranked:
     index, vocabulary = library.index, library.vocabulary
     rules = association_rules.mine_rules(index, vocabulary, dossier)
     ranked, notes = association_rules.rank_rules(rules, dossier), [_ARM_NOTE]
@@ -182,35 +198,34 @@ def _by_rules(
         return related_share.blend(alpha, share.value, rule.confidence)
 
     ranked.sort(key=lambda pair: -score(pair[0]))  # stable: ties keep the rules' order
-    shown, page = ranked[arguments.offset :][: arguments.limit], []
-    measured = association_rules.measure(index, vocabulary, dossier, [rule for rule, _ in shown])
-    for (rule, rows), measures in zip(shown, measured, strict=True):
-        symptom = _symptom(library, dossier, rule.finding, rows, arguments.quotes)
-        symptom.rule = RuleMeasures.of(measures)
+    page = []
+    for rule, rows in ranked[arguments.offset :][: arguments.limit]:
+        symptom = _from_rows(library, dossier, rule.finding, rows, arguments.quotes)
+        symptom.rule = RuleMeasures.of(association_rules.measure(library, dossier, rule.finding))
         symptom.score = round(score(rule), 5)
         if share := shares.get(symptom.id):
             symptom.brc = RelatedShare(related=share.related, examined=share.examined)
         page.append(symptom)
-    return page, {rule.finding.finding_id: rows for rule, rows in ranked}, notes
+    quotable = {rule.finding.finding_id: rows for rule, rows in ranked}
+    return _Ranked(page, list(quotable), notes, quotable)
 
 
-def _by_expansion(
-    library: Library, dossier: Dossier, arguments: FindSymptoms, job: Job
-) -> tuple[list[Symptom], Quotable, list[str]]:
+def _by_expansion(library: Library, dossier: Dossier, arguments: FindSymptoms, job: Job) -> _Ranked:
     method = published.Method(library, dossier, arguments.seeds, job)
     scores = method.scores(arguments.importance, arguments.relatedness)
     # A symptom that no sentence pairs with the disease could not be cited.
     quotable, page = {id: dossier.rows[id] for id in scores if id in dossier.rows}, []
     for id in list(quotable)[arguments.offset :][: arguments.limit]:
         finding = library.vocabulary.concept(id)
-        symptom = _symptom(library, dossier, finding, quotable[id], arguments.quotes)
+        symptom = _from_rows(library, dossier, finding, quotable[id], arguments.quotes)
         symptom.score, symptom.seed = round(scores[id], 4), id in method.retrieval.seeds
         page.append(symptom)
     basis = f"{count(len(method.seeds), 'seed')}, in "
     basis += count(len(method.retrieval.documents), "document")
     if method.borrowed:
         basis += f". For want of others, {method.borrowed} seeds are from the default ranking"
-    return page, quotable, [f"From {basis}. `symptomine fetch --expand` gets more.", _ARM_NOTE]
+    notes = [f"From {basis}. `symptomine fetch --expand` gets more.", _ARM_NOTE]
+    return _Ranked(page, list(quotable), notes, quotable)
 
 
 def _on_the_classifier(library: Library, shares: list[Share]) -> list[str]:
@@ -229,23 +244,24 @@ def _on_the_classifier(library: Library, shares: list[Share]) -> list[str]:
     return notes
 
 
-def _symptom(
+def _from_rows(
     library: Library, dossier: Dossier, finding: Concept, rows: list[Association], quotes: int
 ) -> Symptom:
     papers = papers_of(rows)
-    return Symptom(
-        **Named.finding(finding).model_dump(),
-        score=0,
-        papers=len(papers),
-        inherited_papers=len(papers - papers_of(filter(dossier.is_direct, rows))),
-        curated=library.vocabulary.is_curated(dossier.disease, finding),
-        evidence=cite(library, clearest(rows, dossier.disease.id, quotes)),
-    )
+    inherited = papers - papers_of(filter(dossier.is_direct, rows))
+    candidate = Candidate(finding, 0, 0, len(papers), len(inherited), is_doubtful=False)
+    return Symptom.quoting(library, dossier, candidate, dossier.clearest(rows, quotes))
 
 
-def _together(library: Library, dossier: Dossier, quotable: Quotable) -> list[Itemset]:
+def _together(library: Library, dossier: Dossier, ranked: _Ranked) -> list[Itemset]:
     """Sets of the listed symptoms that two or more documents quote in one sentence."""
-    sentences = {id: {(r.document, r.sentence): r for r in rows} for id, rows in quotable.items()}
+    quotable = ranked.quotable or {
+        id: [row for row in dossier.rows[id] if row.stance == "supports"] for id in ranked.findings
+    }
+    sentences = {
+        id: {(r.document, r.sentence): r for r in sorted(rows, key=lambda r: r.disease)}
+        for id, rows in quotable.items()
+    }
     occurrences = {id: set(found) for id, found in sentences.items()}
     itemsets = []
     for ids, shared in association_rules.frequent_itemsets(occurrences, 2, _ITEMSETS):
@@ -255,7 +271,7 @@ def _together(library: Library, dossier: Dossier, quotable: Quotable) -> list[It
                 symptoms=[Named.finding(library.vocabulary.concept(id)) for id in ids],
                 papers=len(papers_of(rows)),
                 sentences=len(shared),
-                evidence=cite(library, clearest(rows, dossier.disease.id, 1)),
+                evidence=cite(library, dossier.clearest(rows, 1)),
             )
         )
     return itemsets

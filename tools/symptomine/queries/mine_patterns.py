@@ -1,5 +1,6 @@
 """The contexts in which findings are named, and the unknown terms that stand in them."""
 
+import itertools
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +23,7 @@ from symptomine.patterns.words import SYMPTOM
 from symptomine.queries.citations import Evidence, Named, cite
 from symptomine.queries.notes import count, paging
 from symptomine.queries.tool import Filters, LongTool, Name, Result
-from symptomine.ranking.dossier import family_of
+from symptomine.ranking.family import family_of
 from symptomine.vocabulary.resolution import resolve_disease
 
 # Reading may take this share of a call's time, so that mining still fits.
@@ -49,6 +50,10 @@ class MinePatterns(Filters):
     sample: int = Field(10_000, ge=1, le=200_000, description="Documents to read.")
     limit: int = Field(10, ge=1, le=100)
     offset: int = Field(0, ge=0, le=1_000_000)
+
+    @property
+    def is_heavy(self) -> bool:
+        return True
 
 
 class MinedPattern(BaseModel):
@@ -112,7 +117,7 @@ def mine_patterns(library: Library, arguments: MinePatterns, job: Job) -> Patter
         constraints = replace(
             constraints, min_support=3 + 2 * (arguments.max_gap - arguments.min_gap)
         )
-    reviews = library.index.reviews()
+    reviews = library.reviews
     decisions = {
         tuple(as_items([r.text])): r.decision == "accept" for r in standing(reviews, "pattern")
     }
@@ -158,11 +163,13 @@ def _sample(library: Library, arguments: MinePatterns) -> tuple[list[str], list[
     index, vocabulary, scope, family = library.index, library.vocabulary, arguments.scope, None
     if arguments.disease:
         disease = resolve_disease(vocabulary, arguments.disease)
-        family = family_of(index, vocabulary, disease, arguments.include_subtypes)[0]
-    ids = index.documents_naming(family, scope)
+        family = family_of(library, disease, arguments.include_subtypes)[0]
+    seen = itertools.count()
+    ids = (id for id, _ in zip(index.documents_naming(family, scope), seen, strict=False))
     drawn = nsmallest(arguments.sample, ids, key=lambda id: (zlib.crc32(id.encode()), id))
-    note = f"From a seeded sample of {len(drawn):,} of {count(len(ids), 'document')}."
-    return drawn, [note] * (len(drawn) < len(ids))
+    total = next(seen)
+    note = f"From a seeded sample of {len(drawn):,} of {count(total, 'document')}."
+    return drawn, [note] * (len(drawn) < total)
 
 
 def _annotated(library: Library, ids: list[str], cuts: list[str], job: Job) -> Iterator[Annotation]:
@@ -173,7 +180,8 @@ def _annotated(library: Library, ids: list[str], cuts: list[str], job: Job) -> I
             if number and not has_time(job, reserve):
                 cuts.append(f"time ran out after {number:,} documents")
                 return
-        if stored := library.index.document(id):
+            documents = library.index.stored(ids[number : number + 50])
+        if stored := documents.get(id):
             annotation = library.annotator.annotate(stored.document)
             # An older release may have split the text otherwise, and quotes go by sentence number.
             if [sentence.span for sentence in annotation.sentences] == stored.sentences:

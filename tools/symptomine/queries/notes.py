@@ -1,10 +1,14 @@
 """What a reader must know to weigh an answer."""
 
+from collections.abc import Collection
+
+from symptomine.index.reviews import Review
 from symptomine.ranking.dossier import Dossier
 from symptomine.vocabulary.concept import Concept
 
 NOT_PROBABILITIES = "Counts are of papers, not of patients: they are not probabilities."
 
+_NAMED = 5
 _LEFT_OUT = {
     "undated": "The year filter left out {} with no year.",
     "reference": "The year filter left out the built-in definitions, which have no year.",
@@ -35,8 +39,18 @@ def notes_on(dossier: Dossier) -> list[str]:
             "add_literature (`symptomine fetch`) gets more."
         )
     for reason, documents in sorted(dossier.left_out.items()):
-        notes.append(_LEFT_OUT[reason].format(count(len(documents), "supporting paper")))
-    return notes
+        notes.append(_LEFT_OUT[reason].format(count(documents, "supporting paper")))
+    return notes + on_rejections(dossier.rejections)
+
+
+def on_rejections(reviews: Collection[Review]) -> list[str]:
+    named = [
+        f"{review.text if review.subject == 'association' else f'a quote from {review.document}'} "
+        f"(review {review.id}, by {review.history[-1].by})"
+        for review in sorted(reviews, key=lambda review: (review.subject, review.id))
+    ]
+    more = f"; and {len(named) - _NAMED} more" if named[_NAMED:] else ""
+    return [f"Left out as rejected by a person: {'; '.join(named[:_NAMED])}{more}."] * bool(named)
 
 
 def paging(shown: int, offset: int, total: int, noun: str) -> list[str]:

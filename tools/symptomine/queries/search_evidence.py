@@ -10,7 +10,7 @@ from symptomine.library import Library
 from symptomine.queries.citations import Evidence, cite
 from symptomine.queries.notes import count, on_namesakes, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
-from symptomine.ranking.dossier import family_of
+from symptomine.ranking.family import family_of
 from symptomine.relations.statement import Stance
 from symptomine.search.clauses import clauses_of, telling
 from symptomine.search.meaning import by_meaning
@@ -33,6 +33,7 @@ class SearchEvidence(Filters):
     stance: Stance | None = None
     limit: int = Field(10, ge=1, le=100)
     offset: int = Field(0, ge=0, le=1_000_000)
+    exhaustive: bool = Field(False, description="Never give a partial result. Can be slow.")
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -42,9 +43,14 @@ class SearchEvidence(Filters):
             raise ValueError("Search by meaning needs a query")
         return self
 
+    @property
+    def is_heavy(self) -> bool:
+        return self.exhaustive or self.match == "meaning"
+
 
 class Matches(Result):
     total: int
+    partial: bool = Field(False, description="Only part of a large index was searched.")
     evidence: list[Evidence]
     notes: list[str]
 
@@ -59,14 +65,13 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         arguments.scope,
         arguments.limit,
         arguments.offset,
+        exhaustive=arguments.exhaustive,
     )
-    notes = []
+    notes, asked = [], None
     if arguments.disease:
         disease = resolve_disease(vocabulary, arguments.disease)
-        family, namesakes = family_of(
-            library.index, vocabulary, disease, arguments.include_subtypes
-        )
-        search = replace(search, diseases=tuple(family))
+        family, namesakes = family_of(library, disease, arguments.include_subtypes)
+        search, asked = replace(search, diseases=tuple(family)), disease.id
         notes += on_namesakes(disease, namesakes)
     if arguments.symptom:
         id = resolve_finding(vocabulary, arguments.symptom).finding_id
@@ -75,11 +80,19 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         search = replace(search, findings=(id, *narrower))
         if not search.wants_pairs:
             search = replace(search, findings=vocabulary.standing_for(id))
+    if search.wants_pairs:
+        rejected = [
+            pair
+            for pair in sorted(library.decisions.rejected(asked, search.diseases))
+            if pair[0] in (search.diseases or pair) and pair[1] in (search.findings or pair)
+        ]
+        search = replace(search, without=tuple(rejected))
+        notes += ["Pairs and quotes that a person has rejected are left out."] * bool(rejected)
     if arguments.query and arguments.match == "meaning":
         return _by_meaning(library, arguments.query, search, notes)
     if arguments.match == "any":
         search = replace(search, clauses=telling(search.clauses), loosely=True)
-    total, rows = library.index.search(search)
+    total, rows, undated, share = library.index.search(search)
     notes += [
         f"'{' '.join(clause.phrases)}' also matches: {', '.join(clause.synonyms[:3])}"
         f"{' and more' if clause.synonyms[3:] else ''}."
@@ -87,23 +100,23 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         if clause.synonyms
     ]
     notes += paging(len(rows), search.offset, total, "result")
-    if search.scope.has_years:
-        undated = replace(
-            search, scope=replace(search.scope, from_year=None, to_year=None), limit=0
+    if undated:
+        notes.append(f"The year filter left out {count(undated, 'result')} with no year.")
+    if share < 1:
+        notes.append(
+            f"This result is partial: the search is so broad that it covered only the last "
+            f"{100 * share:.2g}% of the documents indexed. Narrow it, or set exhaustive."
         )
-        dated = replace(undated, scope=replace(undated.scope, from_year=1))
-        if left_out := library.index.search(undated)[0] - library.index.search(dated)[0]:
-            notes.append(f"The year filter left out {count(left_out, 'result')} with no year.")
     if not total:
         needs_all = len(search.clauses) > 1 and not search.loosely
         notes.append("Nothing matches." + " No sentence has every word; try match=any." * needs_all)
     elif not search.wants_pairs:
         notes.append(_NOT_SUPPORT)
-    return Matches(total=total, evidence=cite(library, rows), notes=notes)
+    return Matches(total=total, partial=share < 1, evidence=cite(library, rows), notes=notes)
 
 
 def _by_meaning(library: Library, query: str, search: Search, notes: list[str]) -> Matches:
-    rows, findings = by_meaning(library, query, search)
+    rows, findings, is_partial = by_meaning(library, query, search)
     page = rows[search.offset :][: search.limit]
     notes += paging(len(page), search.offset, len(rows), "candidate")
     if findings:
@@ -115,7 +128,7 @@ def _by_meaning(library: Library, query: str, search: Search, notes: list[str]) 
     )
     if rows and not search.wants_pairs:
         notes.append(_NOT_SUPPORT)
-    return Matches(total=len(rows), evidence=cite(library, page), notes=notes)
+    return Matches(total=len(rows), partial=is_partial, evidence=cite(library, page), notes=notes)
 
 
 TOOL = Tool(

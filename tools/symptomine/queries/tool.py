@@ -48,6 +48,11 @@ class Arguments(BaseModel):
             or not (value is None or (isinstance(value, str) and not value.strip()))
         }
 
+    @property
+    def is_heavy(self) -> bool:
+        """Whether the call can take many seconds. A server runs few of those at once."""
+        return getattr(self, "method", "default") != "default"
+
 
 class Years(Arguments):
     from_year: Year | None = None

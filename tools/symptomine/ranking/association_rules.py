@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 from symptomine.index.protocol import Index
 from symptomine.index.rows import Association, Passage
+from symptomine.library import Library
 from symptomine.ranking.dossier import Dossier
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -63,16 +64,21 @@ def rank_rules(rules: Mapping[str, Rule], dossier: Dossier) -> list[tuple[Rule, 
     return sorted(kept, key=lambda pair: (-pair[0].confidence, pair[0].finding.finding_id))
 
 
-def measure(
-    index: Index, vocabulary: Vocabulary, dossier: Dossier, rules: list[Rule]
-) -> list[Measures]:
-    sentences = index.coverage(None, dossier.scope).sentences
-    measures = []
-    for rule in rules:
-        own = index.coverage(vocabulary.standing_for(rule.finding.finding_id), dossier.scope)
-        lift = rule.confidence * sentences / max(own.sentences, len(rule.passages))
-        measures.append(Measures(len(rule.passages), rule.confidence, lift, math.log2(lift)))
-    return measures
+def measure(library: Library, dossier: Dossier, finding: Concept) -> Measures | None:
+    """None if no sentence names both."""
+    index, scope, id = library.index, dossier.scope, finding.finding_id
+    names = library.vocabulary.standing_for(id)
+    support = index.shared_sentences(dossier.family, set(names) - dossier.family, scope)
+    if not support:
+        return None
+
+    def sentences(concepts: Collection[str] | None) -> int:
+        key = "sentences", frozenset(concepts or ()), scope
+        return library.remembered(key, lambda: index.coverage(concepts, scope).sentences)
+
+    confidence = support / sentences(dossier.family)
+    lift = confidence * sentences(None) / sentences(names)
+    return Measures(support, confidence, lift, math.log2(lift))
 
 
 def frequent_itemsets(

@@ -1,119 +1,159 @@
-"""Everything that an index holds on one disease, sorted by finding."""
+"""Everything that an index holds on one disease."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property, partial
+from itertools import islice
 
-from symptomine.index.protocol import Index
-from symptomine.index.rows import Association, Scope
+import numpy as np
+from numpy.typing import NDArray
+
+from symptomine.index.reviews import Review
+from symptomine.index.rows import Association, Detail, Scope, Standing
+from symptomine.library import Library
+from symptomine.ranking.family import THIN_BELOW, family_of, is_atypical, is_kin
+from symptomine.ranking.parts import Traits
+from symptomine.ranking.quotes import clearest, precedence
+from symptomine.ranking.tally import Attention, Tally
 from symptomine.vocabulary.concept import Concept
-from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.spelling import name_key
 
-# Below this many papers on a disease, its list of symptoms is mostly chance.
-THIN_BELOW = 10
 # A subtype that this share of the family's papers name is the disease as most people meet it.
 _MAJOR_SHARE = 0.15
 # A finding of this many different subtypes is the family's, not one member's.
 _SHARED_BY = 3
-_NEOPLASM = "MONDO:0005070"
+
+ByFinding = dict[str, list[Association]]
 
 
-@dataclass(frozen=True)
+class _Unfiltered:
+    """The part of a dossier that no filter on source or year changes. It is remembered."""
+
+    def __init__(
+        self, library: Library, disease: Concept, subtypes: bool, standings: tuple[Standing, ...]
+    ) -> None:
+        index, vocabulary, decisions = library.index, library.vocabulary, library.decisions
+        self.family, self.namesakes = family_of(library, disease, subtypes)
+        self.is_atypical = cache(partial(is_atypical, vocabulary, disease))
+        self.attention = Attention(index.naming(self.family, standings))
+        self.rejections: dict[int, Review] = {}
+
+        def allowed() -> Iterator[Association]:
+            for row in index.support(self.family):
+                if decisions.reviews and (review := decisions.rejection_of(row, disease.id)):
+                    self.rejections[review.id] = review
+                else:
+                    yield row
+
+        order = partial(precedence, disease=disease.id, decisions=decisions)
+        self.tally = Tally(vocabulary, disease.id, allowed(), standings, self.is_atypical, order)
+        # By their places in the tally, the findings that could be listed.
+        self.listable = {
+            place: finding
+            for place, id in enumerate(self.tally.findings)
+            if (finding := vocabulary.known(id))
+            and finding.finding_id == id
+            and not is_kin(vocabulary, disease, self.family, finding)
+        }
+        findings = list(self.listable.values())
+        self.traits = Traits(vocabulary, findings, index.totals([f.finding_id for f in findings]))
+
+
 class Dossier:
-    disease: Concept
-    # The disease, its subtypes and its namesakes; and of those, the ones that speak for it alone.
-    family: set[str]
-    major: set[str]
-    namesakes: list[Concept]
-    scope: Scope
-    papers: int
-    rows: dict[str, list[Association]]
-    # Supporting documents that the scope leaves out, by reason.
-    left_out: dict[str, set[str]]
-    # Subtypes that are never typical of the disease, however many papers they have.
-    atypical: set[str]
+    def __init__(
+        self, library: Library, disease: Concept, scope: Scope, include_subtypes: bool
+    ) -> None:
+        self._library, self.disease, self.scope = library, disease, scope
+        whole = library.remembered(
+            ("dossier", disease.id, include_subtypes, scope.standings),
+            lambda: _Unfiltered(library, disease, include_subtypes, scope.standings),
+            lambda whole: whole.tally.size + len(whole.family) // 5,
+        )
+        self.decisions = library.decisions
+        # The disease, its subtypes and its namesakes.
+        self.family, self.namesakes = whole.family, whole.namesakes
+        self.tally, self.listable, self.traits = whole.tally, whole.listable, whole.traits
+        self.is_atypical, self.rejections = whole.is_atypical, list(whole.rejections.values())
+        self.papers, frequent = whole.attention.papers(scope, _MAJOR_SHARE)
+        # The members that speak for the disease by themselves.
+        self.major = {disease.id, *(namesake.id for namesake in self.namesakes)}
+        self.major |= {id for id in frequent if not self.is_atypical(id)}
 
     @property
     def is_thin(self) -> bool:
         return self.papers < THIN_BELOW
 
+    @property
+    def left_out(self) -> dict[str, int]:
+        """Supporting documents that the scope leaves out, by reason."""
+        tally, scope = self.tally, self.scope
+        counts = defaultdict(int)
+        counts["preclinical"] = tally.documents(scope, "preclinical")
+        counts["retracted"] = tally.documents(scope, "retracted")
+        for source in scope.sources if scope.has_years else ():
+            counts["reference" if source == "reference" else "undated"] += tally.undated(source)
+        return {reason: count for reason, count in counts.items() if count}
+
     def is_direct(self, row: Association) -> bool:
         return row.disease == self.disease.id
 
-    def has_own_support(self, rows: list[Association]) -> bool:
+    def is_kin(self, finding: Concept) -> bool:
+        return is_kin(self._library.vocabulary, self.disease, self.family, finding)
+
+    def admits(self, row: Association) -> bool:
+        return self.scope.admits(row) and not self.decisions.rejection_of(row, self.disease.id)
+
+    @cached_property
+    def rows(self) -> ByFinding:
+        """Of every stance. Reading them takes time in proportion to the papers."""
+        return by_finding(filter(self.admits, self._library.index.associations(self.family)))
+
+    def rows_on(self, findings: Collection[str]) -> list[Association]:
+        """The rejected ones too."""
+        rows = self._library.index.associations(self.family, findings)
+        return sorted(filter(self.scope.admits, rows), key=lambda row: row[:3])
+
+    def quotes(self, finding: str, limit: int) -> list[Association]:
+        return list(islice(self.tally.quotes(finding, self.scope), limit))
+
+    def clearest(self, rows: Iterable[Association], limit: int) -> list[Association]:
+        return clearest(rows, self.disease.id, self.decisions, limit)
+
+    def frequencies(self, finding: str) -> list[Detail]:
+        """A minor subtype's frequency is not its parent's."""
+
+        def read() -> dict[str, list[Detail]]:
+            found = defaultdict(list)
+            for detail in self._library.index.details(self.major, frequencies=True):
+                found[detail.quote.finding].append(detail)
+            return found
+
+        key = "frequencies", frozenset(self.major)
+        stated = self._library.remembered(key, read, lambda found: sum(map(len, found.values())))
+        return [detail for detail in stated.get(finding, ()) if self.admits(detail.quote)]
+
+    def conditions(self) -> list[Detail]:
+        return [d for d in self._library.index.details(self.family) if self.admits(d.quote)]
+
+    def with_own_support(self) -> NDArray[np.bool_]:
+        """`has_own_support`, for each finding of the tally."""
+        tally, scope = self.tally, self.scope
+        shared = np.minimum(tally.typical_diseases(scope), tally.sums(scope, True).typical)
+        return tally.is_supported_for(self.major, scope) | (shared >= _SHARED_BY)
+
+    def has_own_support(self, supporting: list[Association]) -> bool:
         """A minor subtype adds weight to its parent's symptoms, but cannot give it new ones."""
-        supporting = [row for row in rows if row.stance == "supports"]
         if any(row.disease in self.major for row in supporting):
             return True
         shared = [
-            r for r in supporting if r.source != "reference" and r.disease not in self.atypical
+            r for r in supporting if r.source != "reference" and not self.is_atypical(r.disease)
         ]
         return (
             min(len({r.disease for r in shared}), len({r.document for r in shared})) >= _SHARED_BY
         )
 
 
-def family_of(
-    index: Index, vocabulary: Vocabulary, disease: Concept, include_subtypes: bool
-) -> tuple[set[str], list[Concept]]:
-    """The ids whose rows count for the disease, and the namesakes among them."""
-    if not include_subtypes:
-        return {disease.id}, []
-    family = {disease.id, *vocabulary.descendants(disease.id)}
-    namesakes = _namesakes(vocabulary, disease, family)
-    if namesakes and index.coverage(family, Scope()).papers >= THIN_BELOW:
-        namesakes = []
-    return family | {namesake.id for namesake in namesakes}, namesakes
-
-
-def _namesakes(vocabulary: Vocabulary, disease: Concept, family: set[str]) -> list[Concept]:
-    """Broader diseases that own one of this disease's listed names.
-
-    "Meckel syndrome" is a synonym of "Meckel syndrome, type 1" and the name of its parent, so
-    every paper that uses it is filed under the parent.
-    """
-    words = set(name_key(disease.name).split())
-    return [
-        owner
-        for owner in vocabulary.synonymous(disease)
-        if owner.is_disease
-        and not owner.is_vague
-        and owner.id not in family
-        and (
-            owner.id in vocabulary.parents(disease.id) or set(name_key(owner.name).split()) < words
-        )
-    ]
-
-
-def gather(
-    index: Index, vocabulary: Vocabulary, disease: Concept, scope: Scope, include_subtypes: bool
-) -> Dossier:
-    family, namesakes = family_of(index, vocabulary, disease, include_subtypes)
-    papers = index.coverage(family, scope).papers
-    named = index.papers_by_concept(family, scope)
-    atypical = {id for id in named if _is_atypical(vocabulary, vocabulary.concept(id), disease)}
-    major = {disease.id, *(namesake.id for namesake in namesakes)}
-    major |= {
-        id for id, count in named.items() if count >= max(1, _MAJOR_SHARE * papers)
-    } - atypical
-    rows, left_out = defaultdict(list), defaultdict(set)
-    for row in index.associations(family):
-        if scope.admits(row):
-            rows[row.finding].append(row)
-        elif row.stance == "supports" and row.source in scope.sources:
-            if row.standing not in scope.standings and scope.spans(row.year):
-                left_out[str(row.standing)].add(row.document)
-            elif row.standing in scope.standings and row.year is None:
-                left_out["reference" if row.source == "reference" else "undated"].add(row.document)
-    return Dossier(
-        disease, family, major, namesakes, scope, papers, dict(rows), dict(left_out), atypical
-    )
-
-
-def _is_atypical(vocabulary: Vocabulary, subtype: Concept, disease: Concept) -> bool:
-    """A corpus can be full of sickle cell disease without its being typical of anemia.
-
-    Tumours are exempt: Orphanet lists most of them, hepatocellular carcinoma included.
-    """
-    is_tumour = _NEOPLASM in {disease.id, *vocabulary.ancestors(disease.id)}
-    return subtype.is_rare and not disease.is_rare and not is_tumour
+def by_finding(rows: Iterable[Association]) -> ByFinding:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.finding].append(row)
+    return dict(grouped)

@@ -2,17 +2,17 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
-from math import exp, log
+from functools import cache, lru_cache
+from math import log
 from operator import mul
 from pathlib import Path
 
-from symptomine.index.protocol import Index
-from symptomine.index.rows import Association, Totals
+import numpy as np
+
 from symptomine.ranking.dossier import Dossier
-from symptomine.ranking.parts import Parts
-from symptomine.ranking.quotes import is_clear
+from symptomine.ranking.parts import parts_of
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -24,21 +24,18 @@ Weights = dict[str, list[float]]
 _FEW_PAPERS, _MANY_PAPERS = 7, 3000
 
 
-@dataclass
+@dataclass(slots=True)
 class Candidate:
     finding: Concept
-    supporting: list[Association]
-    parts: dict[str, float]
-    # Each group of parts' term of the log-odds.
-    contributions: dict[str, float] = field(default_factory=dict)
-    score: float = 0.0
+    # Its place in the arrays of its `Ranking`.
+    place: int
+    score: float
+    papers: int
+    inherited_papers: int
+    # No quote is clear enough for it to be listed by default, and no person has accepted it.
+    is_doubtful: bool
     # Near-duplicates that ranked lower.
     folded: list[Concept] = field(default_factory=list)
-
-    @property
-    def is_doubtful(self) -> bool:
-        """No quote is clear enough for it to be listed by default."""
-        return not any(map(is_clear, self.supporting))
 
 
 @cache
@@ -54,81 +51,63 @@ def blend_of(dossier: Dossier) -> list[float]:
     return [(1 - rare) * (1 - many), (1 - rare) * many, rare * (1 - many), rare * many]
 
 
-def exclusion(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> str | None:
-    """Why a finding is not listed; None if it can be."""
-    rows = dossier.rows.get(finding.finding_id, [])
-    if not dossier.has_own_support(rows):
-        return "no sentence supports it for the disease itself or for a major subtype"
-    if is_kin(vocabulary, dossier, finding):
-        return "it is the disease itself, its class or its subtype"
-    return None
+class Ranking:
+    def __init__(
+        self, vocabulary: Vocabulary, dossier: Dossier, weights: Weights | None = None
+    ) -> None:
+        tally, scope, blend = dossier.tally, dossier.scope, blend_of(dossier)
+        places = np.fromiter(dossier.listable, np.int64)
+        self._vocabulary = vocabulary
+        self.parts = parts_of(tally, scope, places, dossier.traits)
+        self._weights = {
+            name: sum(map(mul, blend, by_regime))
+            for name, by_regime in (weights or shipped_weights()).items()
+        }
+        odds = sum(
+            (self._weights[name] * part for name, part in self.parts.items()), np.zeros(len(places))
+        )
+        # Rounded, so that a tie is one on every processor.
+        scores = (1 / (1 + np.exp(-odds - self._weights["baseline"]))).round(12)
+        papers, clear = tally.sums(scope, papers_only=True), tally.sums(scope).clear
+        accepted = dossier.decisions.accepted(dossier.disease.id)
+        listed = np.flatnonzero(dossier.with_own_support()[places])
+        listed = listed[np.argsort(-scores[listed], kind="stable")]
+        at = places[listed]
+        # The best first.
+        self.candidates = [
+            Candidate(
+                dossier.listable[n], place, score, count, count - direct,
+                not clear and tally.findings[n] not in accepted,
+            )
+            for n, place, score, count, direct, clear in zip(
+                *(a.tolist() for a in (at, listed, scores[listed])),
+                *(a[at].tolist() for a in (papers.documents, papers.direct, clear)),
+                strict=True,
+            )
+        ]  # fmt: skip
+
+    def listed(self, include_doubtful: bool = False) -> list[Candidate]:
+        kept = (c for c in self.candidates if include_doubtful or not c.is_doubtful)
+        return _fold(self._vocabulary, kept)
+
+    def contributions(self, candidate: Candidate) -> dict[str, float]:
+        """Each group of parts' term of the log-odds."""
+        terms: dict[str, float] = defaultdict(float, baseline=self._weights["baseline"])
+        for name, part in self.parts.items():
+            terms[name.partition(".")[0]] += self._weights[name] * float(part[candidate.place])
+        return dict(terms)
 
 
-def is_kin(vocabulary: Vocabulary, dossier: Dossier, finding: Concept) -> bool:
-    disease, id = dossier.disease, finding.finding_id
-    if finding.id in dossier.family or disease.id in vocabulary.ancestors(finding.id):
-        return True
-    if (
-        finding.is_disease
-        and not finding.is_sign_or_symptom
-        and finding in vocabulary.synonymous(disease)
-    ):
-        return True
-    # Heart failure counts as HPO's congestive heart failure, but epilepsy is more than a seizure.
-    if id == disease.finding_id:
-        return finding.is_disease and not finding.is_sign_or_symptom
-    if vocabulary.concept(
-        disease.finding_id
-    ) == disease and disease.finding_id in vocabulary.ancestors(id):
-        return True
-    # Headache is filed above migraine, and is its symptom all the same. Mondo also files a
-    # syndrome under its features (Barth syndrome under neutropenia), so there only parents count.
-    is_feature = disease.is_rare and id.startswith("HP:")
-    classes = vocabulary.parents(disease.id) if is_feature else vocabulary.ancestors(disease.id)
-    return finding.id in classes and not finding.is_sign_or_symptom
-
-
-def candidates_of(index: Index, vocabulary: Vocabulary, dossier: Dossier) -> list[Candidate]:
-    findings = [
-        finding
-        for id in dossier.rows
-        if (finding := vocabulary.known(id))
-        and finding.finding_id == id
-        and not exclusion(vocabulary, dossier, finding)
-    ]
-    totals, parts = index.totals([f.finding_id for f in findings]), Parts(vocabulary, dossier)
-    candidates = []
-    for finding in findings:
-        id = finding.finding_id
-        supporting = [row for row in dossier.rows[id] if row.stance == "supports"]
-        own = parts.of(finding, supporting, totals.get(id, Totals()))
-        candidates.append(Candidate(finding, supporting, own))
-    return candidates
-
-
-def rank(
-    vocabulary: Vocabulary, dossier: Dossier, candidates: list[Candidate], weights: Weights
-) -> list[Candidate]:
-    blend = blend_of(dossier)
-    own = {name: sum(map(mul, blend, by_regime)) for name, by_regime in weights.items()}
-    for candidate in candidates:
-        terms: dict[str, float] = defaultdict(float, baseline=own["baseline"])
-        for name, value in candidate.parts.items():
-            terms[name.partition(".")[0]] += own[name] * value
-        candidate.contributions = dict(terms)
-        candidate.score = 1 / (1 + exp(-sum(terms.values())))
-    ordered = sorted(candidates, key=lambda c: (-c.score, c.finding.finding_id))
-    return _fold(vocabulary, ordered)
-
-
-def _fold(vocabulary: Vocabulary, ordered: list[Candidate]) -> list[Candidate]:
+def _fold(vocabulary: Vocabulary, ordered: Iterable[Candidate]) -> list[Candidate]:
     """Fold "Chronic cough" into a "Cough" that ranks above it, or the other way round."""
     kept: dict[str, Candidate] = {}
     kept_below: dict[str, Candidate] = {}
     for candidate in ordered:
         id = candidate.finding.finding_id
         broader = _same_finding_in_general(vocabulary, id)
-        host = kept_below.get(id) or next((kept[other] for other in broader if other in kept), None)
+        host = kept_below.get(id)
+        if broader and not host:
+            host = next((kept[other] for other in broader if other in kept), None)
         candidate.folded = []
         if host:
             host.folded.append(candidate.finding)
@@ -139,6 +118,7 @@ def _fold(vocabulary: Vocabulary, ordered: list[Candidate]) -> list[Candidate]:
     return list(kept.values())
 
 
+@lru_cache(20_000)
 def _same_finding_in_general(vocabulary: Vocabulary, id: str) -> list[str]:
     """The ancestors whose whole name is in this one's. A site makes pain another finding."""
     words = vocabulary.name_words(id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from symptomine.index.reviews import Decisions
 from symptomine.index.rows import Association
 
 # Set on 800 model-labelled first quotes, so that nine in ten support their claim. There, a
@@ -39,10 +40,21 @@ def clarity(row: Association, disease: str) -> float:
     )
 
 
-def clearest(rows: Iterable[Association], disease: str, limit: int) -> list[Association]:
+def precedence(
+    row: Association, disease: str, decisions: Decisions
+) -> tuple[bool, float, str, str, str]:
+    """A quote that a person has accepted comes before the clearest."""
+    review = decisions.on_quote(row, disease)
+    is_accepted = review is not None and review.accepts
+    return not is_accepted, -clarity(row, disease), row.document, row.disease, row.finding
+
+
+def clearest(
+    rows: Iterable[Association], disease: str, decisions: Decisions, limit: int
+) -> list[Association]:
     """At most one from each document."""
     chosen: dict[str, Association] = {}
-    for row in sorted(rows, key=lambda r: (-clarity(r, disease), r.document, r.disease, r.finding)):
+    for row in sorted(rows, key=lambda row: precedence(row, disease, decisions)):
         if len(chosen) == limit:
             break
         chosen.setdefault(row.document, row)

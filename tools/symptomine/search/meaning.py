@@ -17,6 +17,7 @@ class Reranked(NamedTuple):
     rows: list[Passage | Association]
     # The findings whose names were searched for too.
     findings: list[Concept]
+    is_partial: bool
 
 
 def by_meaning(library: Library, query: str, search: Search) -> Reranked:
@@ -33,16 +34,15 @@ def by_meaning(library: Library, query: str, search: Search) -> Reranked:
     for finding in findings:
         if names := synonyms_of(vocabulary, finding):
             searches.append(replace(first, clauses=(Clause(names[:1], names[1:]),)))
-    rows = list(dict.fromkeys(row for each in searches for row in index.search(each)[1]))
+    results = [index.search(each) for each in searches]
+    rows = list(dict.fromkeys(row for found in results for row in found.rows))
+    is_partial = any(found.share_searched < 1 for found in results)
     if not rows:
-        return Reranked([], findings)
-    sentences = []
-    for row in rows:
-        stored = index.document(row.document)
-        assert stored is not None  # a tool reads one snapshot
-        sentences.append(stored.sentence(row.sentence))
+        return Reranked([], findings, is_partial)
+    stored = index.stored({row.document for row in rows})
+    sentences = [stored[row.document].sentence(row.sentence) for row in rows]
     if findings:
         # Papers use the medical name, so the question is moved towards it.
         wanted = wanted + near[findings[0].id] * embedder.embed([findings[0].finding_name])[0]
     cosines = embedder.embed(sentences) @ wanted
-    return Reranked([rows[n] for n in (-cosines).argsort(kind="stable")], findings)
+    return Reranked([rows[n] for n in (-cosines).argsort(kind="stable")], findings, is_partial)

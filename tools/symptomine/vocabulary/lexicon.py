@@ -42,6 +42,7 @@ class Vocabulary:
         self.standing_for = cache(self._standing_for)
         self.name_words = cache(self._name_words)
         self.synonymous = lru_cache(256)(self._synonymous)
+        self.curated = lru_cache(256)(self._curated)
         self.phrases = cache(self._phrases)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -201,12 +202,12 @@ class Vocabulary:
                    WHERE name GLOB '*[㐀-鿿]*' ORDER BY rank DESC, finding DESC"""
         return {name.casefold(): id for name, id in self._rows(query)}
 
-    def curated(self, disease: Concept) -> set[str]:
+    def _curated(self, disease: Concept) -> set[str]:
         """The findings that HPO's annotations give the disease."""
         query = "SELECT finding FROM curated WHERE disease IN (SELECT value FROM json_each(?))"
         return {id for (id,) in self._rows(query, json.dumps(disease.xrefs))}
 
     def is_curated(self, disease: Concept, finding: Concept) -> bool:
         """Whether it has this finding or a narrower one."""
-        curated = self.curated(disease)
-        return not curated.isdisjoint({finding.finding_id, *self.descendants(finding.finding_id)})
+        curated, id = self.curated(disease), finding.finding_id
+        return id in curated or not curated.isdisjoint(self.descendants(id))

@@ -1,0 +1,39 @@
+"""What the papers, taken together, say of one disease having one finding."""
+
+from typing import Literal, get_args
+
+from symptomine.index.rows import Association
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.quotes import papers_of
+from symptomine.relations.statement import Stance
+
+Verdict = Literal["supported", "weak", "disputed", "no_evidence", "rejected"]
+ByStance = dict[Stance, list[Association]]
+# A doubtful negation is shown, but moves no verdict.
+_DISPUTES_AT = 0.5
+
+
+def by_stance(rows: list[Association]) -> ByStance:
+    """A paper with several rows, for several subtypes, goes under the first of its stances."""
+    grouped: ByStance = {}
+    placed: set[str] = set()
+    for stance in get_args(Stance):
+        grouped[stance] = [r for r in rows if r.stance == stance and r.document not in placed]
+        placed.update(row.document for row in grouped[stance])
+    return grouped
+
+
+def objections(dossier: Dossier, rows: ByStance) -> list[Association]:
+    """One patient without a symptom disputes nothing, and neither does a minor subtype."""
+    return [
+        row
+        for row in rows["negated"]
+        if row.confidence >= _DISPUTES_AT
+        and row.study != "case_report"
+        and row.disease in dossier.major
+    ]
+
+
+def is_disputed(dossier: Dossier, rows: ByStance) -> bool:
+    against = len(papers_of(objections(dossier, rows)))
+    return against >= 2 and 2 * against >= len(papers_of(rows["supports"]))
