@@ -6,13 +6,16 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from symptomine.annotation.annotator import Annotator
+from symptomine.index.analysis import Analysis
+from symptomine.index.cluster.connection import Connection
 from symptomine.index.ingest import ingest
-from symptomine.library import open_library
+from symptomine.library import open_index, open_library
 from symptomine.literature.files import read_records
 from symptomine.queries.catalogue import TOOLS
 from symptomine.settings import Settings
@@ -94,6 +97,41 @@ def command(library):
 def papers():
     records = map(json.loads, PAPERS.read_text("utf-8").splitlines())
     return {f"PMID:{r['pmid']}": f"{r['title']}\n{r['abstract']}" for r in records}
+
+
+@pytest.fixture(scope="session")
+def cluster_url():
+    if not (url := os.environ.get("SYMPTOMINE_TEST_CLUSTER")):
+        pytest.skip("set SYMPTOMINE_TEST_CLUSTER to a cluster's URL; .ci/opensearch starts one")
+    return url.rstrip("/")
+
+
+@pytest.fixture
+def new_name(cluster_url, home):
+    """Names for indexes in the cluster, which are deleted afterwards."""
+    names = []
+
+    def new_name():
+        names.append(f"symptomine-test-{uuid4().hex}")
+        return names[-1]
+
+    yield new_name
+    for name in names:
+        Connection(Settings(index=f"{cluster_url}/{name}")).request(
+            "DELETE", "/{}", ignore_unavailable="true"
+        )
+
+
+@pytest.fixture(scope="session")
+def without_definitions(vocabulary):
+    """Opens a library that holds only what a test puts in it, which is much quicker."""
+
+    def opened(settings):
+        index = open_index(settings)
+        index.set_setting("definitions", Analysis.of(index, vocabulary).version)
+        return open_library(settings)
+
+    return opened
 
 
 @pytest.fixture(scope="session")

@@ -1,20 +1,23 @@
-"""`ingest`, `remove` and `reindex`."""
+"""`ingest`, `remove`, `reindex` and `copy`."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from symptomine import extras
 from symptomine.annotation.scispacy_setup import DEFAULT_PIPELINE, HOSTED_LINKERS, ScispacySetup
 from symptomine.errors import SymptomineError
 from symptomine.index.ingest import ingest, reindex
 from symptomine.index.reconciling import remove_documents
+from symptomine.index.sqlite import SqliteIndex
+from symptomine.library import storage_errors
 from symptomine.literature.document import Document, Record, Source
 from symptomine.literature.files import list_files, read_records
 from symptomine.queries.intake import Intake
 from symptomine.queries.notes import count
-from symptomine.settings import Settings
+from symptomine.settings import Settings, load_settings
 from symptomine_server.commands.command import Add, Options, report, report_intake, working
-from symptomine_server.terminal import warn
+from symptomine_server.terminal import showing_progress, warn
 
 
 def add_commands(add: Add) -> None:
@@ -30,6 +33,9 @@ def add_commands(add: Add) -> None:
     parser.add_argument(
         "ids", nargs="+", metavar="ID", help="PMIDs, DOIs or the ids that are cited."
     )
+
+    parser = add("copy", "Copy the embedded index to a cluster", _copy)
+    parser.add_argument("url", metavar="URL", help="It ends in the name of a new index.")
 
     parser = add("reindex", "Analyse the stored text again, where it is out of date", _reindex)
     parser.add_argument(
@@ -89,6 +95,26 @@ def _scispacy(options: Options) -> ScispacySetup | None:
     return ScispacySetup(
         str(Path(pipeline).resolve()) if Path(pipeline).is_dir() else pipeline, linker
     )
+
+
+def _copy(settings: Settings, options: Options) -> int:
+    extras.require("elasticsearch", "A copy to a cluster")
+    from symptomine.index.cluster.copying import copy_index
+    from symptomine.index.cluster.index import ClusterIndex
+
+    target = load_settings(options.url)
+    if isinstance(target.index, Path) or not isinstance(settings.index, Path):
+        raise SymptomineError("copy goes from a folder, named by --index, to a cluster's URL.")
+    if not any(settings.index.glob("*.sqlite")):
+        raise SymptomineError(f"There is no index in {settings.index}.")
+    with (
+        showing_progress() as progress,
+        storage_errors(),
+        SqliteIndex(settings.index).contents() as source,
+    ):
+        copied = copy_index(source, ClusterIndex(target), progress)
+    report(options, {"copied": copied}, f"{copied:,} documents copied to {target.index}")
+    return 0
 
 
 def _remove(settings: Settings, options: Options) -> int:

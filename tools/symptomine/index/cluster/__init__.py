@@ -1,0 +1,1 @@
+"""The index in an Elasticsearch or OpenSearch cluster. docs/cluster.md explains the design."""
