@@ -1,10 +1,14 @@
 """A real MCP client on a real `symptomine serve` process."""
 
 import os
+import re
+import subprocess
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from mcp import Client, StdioServerParameters
 
@@ -15,6 +19,30 @@ async def connect(index: str | None) -> AsyncIterator[Client]:
     server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     async with Client(server) as client:
         yield client
+
+
+class Listening(NamedTuple):
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def listening(log: Path, *arguments: object, **environment: str) -> Iterator[Listening]:
+    """A command that serves HTTP on a free port, and the URL that it prints."""
+    command = [sys.executable, "-m", "symptomine_server", *map(str, arguments), "--port", "0"]
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command, stdout=output, stderr=output, env=os.environ | environment
+        )
+    try:
+        while not (found := re.search(r"(http://\S+)\n", log.read_text())):
+            if process.poll() is not None:
+                raise RuntimeError(log.read_text())
+            time.sleep(0.05)
+        yield Listening(found[1], process)
+    finally:
+        process.terminate()
+        process.wait()
 
 
 async def call(client: Client, tool: str, **arguments: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The `symptomine` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -8,8 +9,16 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from symptomine.errors import SymptomineError
-from symptomine.settings import Settings, load_settings
-from symptomine_server.commands import documents, models, reviews, services, tools, vocabulary
+from symptomine.settings import load_settings
+from symptomine_server.commands import (
+    documents,
+    models,
+    reviews,
+    services,
+    serving,
+    tools,
+    vocabulary,
+)
 from symptomine_server.commands.command import Options, Run
 from symptomine_server.terminal import warn
 
@@ -20,7 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
     # With no defaults, these work before or after the command without one hiding the other.
     common = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     common.add_argument(
-        "--index", metavar="FOLDER", help="Default: SYMPTOMINE_INDEX, or your data folder."
+        "--index", metavar="FOLDER|URL", help="Default: SYMPTOMINE_INDEX, or your data folder."
     )
     common.add_argument("--json", action="store_true", help="Print the structured result.")
     parser = argparse.ArgumentParser(
@@ -36,22 +45,14 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    for module in (tools, services, documents, reviews, vocabulary, models):
+    for module in (tools, services, documents, reviews, vocabulary, models, serving):
         module.add_commands(add)
-    add("serve", "Run the MCP server over stdio", _serve)
     return parser
-
-
-def _serve(settings: Settings, options: Options) -> int:
-    # The SDK takes a second to import, which no other command should pay.
-    from symptomine_server.mcp_server import serve
-
-    serve(settings)
-    return 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv, Options(index=None, json=False))
+    gc.set_threshold(100_000)  # rows come by the thousand, and have no cycles to collect
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

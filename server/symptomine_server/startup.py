@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import Future
 
 import anyio
+import anyio.to_thread
 
 from symptomine.library import Library, open_library
 from symptomine.progress import Progress
@@ -37,9 +38,17 @@ class Startup:
         _log.info(message)
         self._message = message
 
+    @property
+    def is_busy(self) -> bool:
+        return not self._attempt.done()
+
     async def library(self, progress: Progress) -> Library:
         """Wait for the set-up, passing on its progress. One that failed or is stale is redone."""
-        if self._attempt.done() and (self._attempt.exception() or self._attempt.result().is_stale):
+        attempt = self._attempt
+        is_unusable = attempt.done() and (
+            attempt.exception() or await anyio.to_thread.run_sync(lambda: attempt.result().is_stale)
+        )
+        if is_unusable and attempt is self._attempt:
             self._attempt = self._begin()
         attempt = self._attempt
         while not attempt.done():
