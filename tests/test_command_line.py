@@ -39,7 +39,7 @@ def test_each_command_prints_its_answer(command, arguments, shown):
         (("find", "asthma", "--limit", "many"), "Bad argument 'limit'"),
         (("call", "find_symptoms", "{oops"), "not JSON"),
         (("ingest", "no-such-file"), "No such file"),
-        (("status", "--index", "http://127.0.0.1:9200/x"), "must be a folder"),
+        (("status", "--index", "ftp://127.0.0.1/x"), "ends in the index's name"),
         (("status", "--index", __file__), "cannot be used"),
     ],
 )

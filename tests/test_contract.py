@@ -34,6 +34,8 @@ QUESTIONS = [
     ("find_symptoms", {"disease": "asthma", "from_year": 2002, "include_preclinical": True}),
     *(("find_symptoms", {"disease": "asthma", "method": m}) for m in ("arm_brc", "expansion")),
     ("explain_association", {"disease": "asthma", "symptom": "cough"}),
+    ("find_diseases", {"symptoms": ["cough", "joint pain"], "absent": ["wheezing"]}),
+    ("compare_with_curated", {"disease": "asthma", "since": "2020-01-01"}),
     ("find_conditions", {"disease": "asthma"}),
     ("search_evidence", {"disease": "asthma", "limit": 7, "offset": 3, "to_year": 2003}),
     ("search_evidence", {"symptom": "cough", "stance": "supports"}),
@@ -210,6 +212,22 @@ def test_a_confirmed_term_is_found_in_the_stored_text(settings, without_definiti
     assert settle(library, [id], "confirmed", "a curator", silent)[1] == 1
     found = ask("find_symptoms", open_library(settings), disease="gout", include_doubtful=True)
     assert [symptom["name"] for symptom in found["symptoms"]] == ["Velvet toe"]
+
+
+def test_a_confirmed_rejection_changes_the_answers(settings, without_definitions, ask):
+    library = without_definitions(settings)
+    ingest(library.index, library.vocabulary, [paper(1), paper(2)])
+
+    def cited(symptom):
+        found = ask("search_evidence", library, disease="asthma", symptom=symptom)["evidence"]
+        return [quote["document"] for quote in found]
+
+    for subject in ({"symptom": "wheezing", "document": "1"}, {"symptom": "nocturnal cough"}):
+        made = ask("record_review", library, decision="reject", disease="asthma", **subject)
+        settle(library, [made["review"]["id"]], "confirmed", "a curator", silent)
+    [symptom] = ask("find_symptoms", library, disease="asthma")["symptoms"]
+    assert (symptom["name"], symptom["papers"]) == ("Wheezing", 1)
+    assert (cited("wheezing"), cited("nocturnal cough")) == (["PMID:2"], [])
 
 
 def test_a_page_past_the_ten_thousandth_hit(index, vocabulary):

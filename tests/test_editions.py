@@ -56,7 +56,7 @@ def counts(index):
         {finding: sums for finding, sums in totals.items() if any(sums)},
         index.coverage(["MONDO:0004979"], Scope()),
         sorted(index.search(Search((Clause(("asthma",)),), (), (), None, Scope(), 99, 0))[1]),
-        index.census(""),
+        replace(index.census(""), checksum=0),  # a merged record also keeps the other's DOI
     )
 
 

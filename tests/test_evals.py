@@ -1,7 +1,11 @@
 import pytest
+from mcp import Client
 
+from evals import assistant
 from evals.gold import Listed, ranking_figures
 from evals.statistics import counts, differences, summarise
+from symptomine.settings import Settings
+from symptomine_server.mcp_server import build_server
 
 FEVER = {"ids": ["HP:0001945"], "names": ["fever"]}
 DIARRHEA = {"ids": [], "names": ["chronic diarrhea"]}
@@ -29,3 +33,19 @@ def test_a_comparison_is_paired():
     before = [{"P@1": value} for value in (0.0, 0.5, 0.2, 0.7)]
     after = [{"P@1": row["P@1"] + 0.1} for row in before]
     assert differences(before, after)["P@1"] == (0.1, 0.1, 0.1)
+
+
+@pytest.mark.anyio
+async def test_a_scenario_passes_only_if_its_checks_hold(library):
+    steps = [
+        {"call": "find_symptoms", "with": {"disease": "asthmaa"}, "error": r"\((MONDO:\d+)"},
+        {"call": "find_symptoms", "with": {"disease": "$hint"}, "has": {"symptoms.name": "Cough"}},
+    ]
+    wrong = {"call": "find_symptoms", "with": {"disease": "$disease.id"}, "is": {"papers": -1}}
+    async with Client(build_server(Settings())) as client:
+        right = await assistant.play(client, {"steps": steps})
+        assert (right.faults, right.quotes > 3) == ([], True)
+        [fault] = (await assistant.play(client, {"steps": [*steps, wrong]})).faults
+        assert fault.startswith("papers is -1")
+        forged = {"document": "PMID:9900000001", "sentence": "Asthma causes gout.", "start": 0}
+        assert not await assistant._is_verbatim(client, forged)

@@ -76,7 +76,7 @@ def test_a_full_disk_gives_a_message_and_running_again_finishes(answers, clean, 
     process = start(
         file,
         empty_index,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4 << 20,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12 << 20,) * 2),
     )
     assert b"free space" in process.communicate()[1]
     assert 0 < SqliteIndex(empty_index).census("").documents < clean[0]["documents"]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from symptomine.memo import Memo
 from symptomine.ranking import quotes
 from symptomine.ranking.association_rules import MAX_TOGETHER, frequent_itemsets
 
@@ -137,7 +138,10 @@ def test_itemsets_match_brute_force(occurrences, min_support, limit):
     assert frequent_itemsets(occurrences, min_support, limit) == expected
 
 
-def test_a_symptom_needs_a_clear_quote_unless_the_doubtful_are_asked_for(find, monkeypatch):
+def test_a_symptom_needs_a_clear_quote_unless_the_doubtful_are_asked_for(
+    library, find, monkeypatch
+):
+    monkeypatch.setattr(library, "_memo", Memo())
     monkeypatch.setattr(quotes, "CLEAR_AT", 1.1)
     symptoms, notes = find("migraine")
     assert symptoms == {}

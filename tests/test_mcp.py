@@ -1,10 +1,11 @@
 import json
 import os
+import re
 import shutil
 import sys
 
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, types
 from stand_ins import Services
 
 from symptomine.queries.catalogue import TOOLS
@@ -16,12 +17,14 @@ pytestmark = pytest.mark.anyio
 CALLS = {
     "find_symptoms": {"disease": "asthma", "together": True},
     "explain_association": {"disease": "asthma", "symptom": "wheezing"},
+    "find_diseases": {"symptoms": ["wheezing", "cough"], "absent": ["fever"]},
     "find_conditions": {"disease": "asthma"},
     "search_evidence": {"query": "wheezing"},
     "annotate_text": {"text": "Asthma causes wheezing but no rash."},
     "lookup_concept": {"query": "PE"},
     "add_literature": {"query": "gout"},
     "mine_patterns": {"disease": "asthma"},
+    "compare_with_curated": {"disease": "Pompe disease"},
     "record_review": {"term": "velvet toe", "decision": "reject"},
     "corpus_status": {},
 }
@@ -62,6 +65,43 @@ async def test_schemas_are_flat_and_annotations_are_honest(client):
         hints = tool.annotations.read_only_hint, tool.annotations.open_world_hint
         assert hints == (tool.name not in WRITING, tool.name == "add_literature")
     assert set(CALLS) == set(TOOLS)
+
+
+async def test_the_catalogue_is_small(client):
+    tools = (await client.list_tools()).tools
+    text = json.dumps(
+        [[t.name, t.description, t.input_schema] for t in tools], separators=(",", ":")
+    )
+    # GPT-2's tokenizer takes 4.0 of these characters to a token; 3.5 leaves room for others.
+    assert len(tools) <= 12
+    assert len(text) / 3.5 < 4000
+
+
+async def test_prompts_name_real_tools_and_keep_the_users_words(client):
+    for prompt in (await client.list_prompts()).prompts:
+        given = {argument.name: "{0} gout" for argument in prompt.arguments if argument.required}
+        text = (await client.get_prompt(prompt.name, given)).messages[0].content.text
+        assert "{0} gout" in text
+        assert set() < set(re.findall(r"[a-z]+_\w+", text)) <= set(TOOLS)
+        with pytest.raises(MCPError, match="needs 1 to"):
+            await client.get_prompt(prompt.name, {})
+    assert "quote `sentence` exactly" in client.instructions
+
+
+@pytest.mark.parametrize(
+    ("argument", "typed", "first"),
+    [
+        ("disease", "marfan s", ["Marfan syndrome"]),
+        ("symptoms", "fever, wheez", ["fever, Wheezing"]),
+        ("disease", "qqqq", []),
+        ("disease", "", []),
+    ],
+)
+async def test_names_are_completed(client, argument, typed, first):
+    await client.call_tool("corpus_status")
+    prompt = types.PromptReference(type="ref/prompt", name="differential")
+    result = await client.complete(prompt, {"name": argument, "value": typed})
+    assert result.completion.values[:1] == first
 
 
 async def test_arguments_as_models_send_them(client):

@@ -12,6 +12,7 @@ from symptomine.errors import SymptomineError
 from symptomine.settings import load_settings
 from symptomine_server.commands import (
     documents,
+    exporting,
     models,
     reviews,
     services,
@@ -45,7 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    for module in (tools, services, documents, reviews, vocabulary, models, serving):
+    for module in (tools, services, documents, reviews, exporting, vocabulary, models, serving):
         module.add_commands(add)
     return parser
 

@@ -1,32 +1,48 @@
 """Results as a person reads them in a terminal."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from symptomine.queries.citations import Evidence
+from symptomine.curation.comparison import Group
+from symptomine.queries.citations import Evidence, Judgement
+from symptomine.queries.compare_with_curated import Differences
 from symptomine.queries.corpus_status import Status
 from symptomine.queries.details import Condition, PooledFrequency
 from symptomine.queries.explain_association import Explanation
 from symptomine.queries.find_conditions import Conditions
-from symptomine.queries.find_symptoms import Symptoms
+from symptomine.queries.find_diseases import Diseases
+from symptomine.queries.find_symptoms import Symptom, Symptoms
 from symptomine.queries.mine_patterns import Patterns
 from symptomine.queries.notes import count
 from symptomine.queries.search_evidence import Matches
 from symptomine_server.terminal import plain
 
 
-def show(result: Symptoms | Explanation | Conditions | Patterns | Matches | Status) -> None:
+def show(
+    result: Symptoms
+    | Explanation
+    | Conditions
+    | Patterns
+    | Matches
+    | Status
+    | Diseases
+    | Differences,
+) -> None:
     console = Console(highlight=False)
     match result:
         case Symptoms():
             blocks = _symptoms(result)
         case Explanation():
             blocks = _explanation(result)
+        case Diseases():
+            blocks = _diseases(result)
+        case Differences():
+            blocks = _differences(result)
         case Conditions():
             heading = plain(f"{result.disease.name}: {count(result.total, 'condition')}", "bold")
             blocks = [heading, *_conditions(result.conditions, result.disease.id)]
@@ -43,8 +59,10 @@ def show(result: Symptoms | Explanation | Conditions | Patterns | Matches | Stat
 
 def _table(*headers: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, leading=1, pad_edge=False)
-    for header in headers:
-        table.add_column(header, overflow="fold", max_width=24 if header == "Symptom" else None)
+    for number, header in enumerate(headers):
+        table.add_column(
+            header, overflow="fold", max_width=24 if not number and header != "Pattern" else None
+        )
     return table
 
 
@@ -65,6 +83,8 @@ def _quote(evidence: Evidence, asked: str | None = None) -> Text:
         facts.append(evidence.disease)
     if evidence.stance != "supports":
         facts.append(evidence.stance)
+    if evidence.review:
+        facts.append(_judged(evidence.review))
     if evidence.preclinical:
         facts.append("animal or cell study")
     source = plain(", ".join(str(fact) for fact in facts if fact), "cyan")
@@ -80,6 +100,58 @@ def _quotes(quotes: list[Evidence], asked: str | None = None) -> list[Renderable
     return [table] if quotes else []
 
 
+def _symptom(symptom: Symptom) -> Text:
+    name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
+    name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
+    if symptom.pooled_frequency:
+        name += plain(f"\n{_pooled(symptom.pooled_frequency)}", "not bold")
+    if symptom.review:
+        name += plain(f"\n{_judged(symptom.review)}", "not bold green")
+    return name + plain("\ndoubtful" * symptom.doubtful, "not bold yellow")
+
+
+def _judged(review: Judgement) -> str:
+    return f"{review.decision}ed by {review.by} on {review.date}"
+
+
+def _diseases(result: Diseases) -> list[RenderableType]:
+    heading = ", ".join(
+        [*(s.name for s in result.symptoms), *(f"no {s.name.lower()}" for s in result.absent)]
+    )
+    table = _table("Disease", "Score", "Evidence")
+    for disease in result.diseases:
+        name = plain(disease.name, "bold") + plain(f"\n{disease.id}", "not bold dim")
+        lines = [
+            plain(f"{'Against, ' * quote.absent}{quote.symptom}: ", "green")
+            + _quote(quote, quote.disease_id)
+            for quote in disease.evidence
+        ]
+        lines += [plain(f"Not matched: {', '.join(disease.not_matched)}", "yellow")] * bool(
+            disease.not_matched
+        )
+        table.add_row(name, f"{disease.score:.1f}", Text("\n").join(lines))
+    return [plain(heading, "bold"), *([table] if result.diseases else [])]
+
+
+def _differences(result: Differences) -> list[RenderableType]:
+    disease, against = result.disease, ", ".join(result.curated_ids) or "nothing"
+    heading = f"{disease.name} ({disease.id}), against {against} in HPO {result.annotations}"
+    blocks: list[RenderableType] = [plain(heading, "bold"), plain(_pairs(result.totals))]
+    for group in get_args(Group):
+        table = _table(group.replace("_", " ").capitalize(), "Papers", "Evidence")
+        for row in getattr(result, group):
+            curated = "; ".join(f"{c.name} in {c.source}" for c in row.curated_as)
+            lines = [
+                plain(line, "yellow")
+                for line in (row.reason, curated and f"Curated: {curated}")
+                if line
+            ]
+            lines += [_quote(evidence, disease.id) for evidence in row.evidence]
+            table.add_row(_symptom(row), str(row.papers), Text("\n").join(lines))
+        blocks += [table] if table.row_count else []
+    return [*blocks, *[plain(f"Not found: {', '.join(result.not_found)}")] * bool(result.not_found)]
+
+
 def _symptoms(result: Symptoms) -> list[RenderableType]:
     disease = result.disease
     blocks: list[RenderableType] = [
@@ -87,13 +159,8 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
     ]
     table = _table("Symptom", "Score", "Papers", "Evidence")
     for symptom in result.symptoms:
-        name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
-        name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
-        if symptom.pooled_frequency:
-            name += plain(f"\n{_pooled(symptom.pooled_frequency)}", "not bold")
-        name += plain("\ndoubtful" * symptom.doubtful, "not bold yellow")
         quotes = Text("\n").join(_quote(evidence, disease.id) for evidence in symptom.evidence)
-        table.add_row(name, f"{symptom.score:.3f}", str(symptom.papers), quotes)
+        table.add_row(_symptom(symptom), f"{symptom.score:.3f}", str(symptom.papers), quotes)
     blocks += [table] if result.symptoms else []
     if result.together:
         table = _table("Together", "Papers", "Evidence")
@@ -106,6 +173,8 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
 
 def _explanation(result: Explanation) -> list[RenderableType]:
     facts: dict[str, object] = {"verdict": f"{result.verdict}. {result.reason}"}
+    if result.review:
+        facts["review"] = f"{_judged(result.review)}. {result.review.note or ''}"
     facts["papers"] = _pairs(result.papers)
     facts["from subtypes"] = result.inherited_papers
     if result.score:

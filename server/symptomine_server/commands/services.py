@@ -31,7 +31,7 @@ class Synced(Intake):
 
 def add_commands(add: Add) -> None:
     parser = add("fetch", "Fetch papers from PubMed or Europe PMC", _fetch)
-    add_arguments(parser, "add_literature", ("query",))
+    add_arguments(parser, add_literature.AddLiterature, ("query",))
     stored = parser.add_mutually_exclusive_group()
     stored.add_argument(
         "--missing-abstracts", action="store_true", help="Get them for the stored titles."

@@ -1,8 +1,13 @@
-"""`serve`."""
+"""`serve` and `setup`."""
+
+import os
+from pathlib import Path
 
 from symptomine.errors import SymptomineError
-from symptomine.settings import Settings
+from symptomine.settings import ClusterAddress, Settings
+from symptomine_server.clients import CLIENTS, set_up
 from symptomine_server.commands.command import Add, Options, between
+from symptomine_server.terminal import warn
 
 _PORT = 8000
 
@@ -21,6 +26,25 @@ def add_commands(add: Add) -> None:
     )
     option("--allow-writes", action="store_true", help="Over HTTP, offer the tools that write.")
     option("--log-queries", action="store_true", help="Log each call's arguments too.")
+
+    parser = add("setup", "Print an assistant's settings for this server", _setup)
+    parser.add_argument("client", choices=CLIENTS)
+
+
+def _setup(settings: Settings, options: Options) -> int:
+    # The assistant will not see this shell's variables, so the ones that hold no secret go along.
+    is_chosen = options.index or os.environ.get("SYMPTOMINE_INDEX")
+    paths = {name: os.environ.get(name) for name in ("SYMPTOMINE_CONFIG", "SYMPTOMINE_CACHE")}
+    environment = {
+        name: str(Path(path).expanduser().absolute()) for name, path in paths.items() if path
+    }
+    print(
+        set_up(options.client, ["--index", str(settings.index)] if is_chosen else [], environment)
+    )
+    warn(f"Add this to {CLIENTS[options.client][0]}, and restart the assistant.")
+    if isinstance(settings.index, ClusterAddress):
+        warn("A cluster's key or password is not printed. Put it in symptomine's settings file.")
+    return 0
 
 
 def _serve(settings: Settings, options: Options) -> int:

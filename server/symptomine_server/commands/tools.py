@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from symptomine.errors import SymptomineError
@@ -11,6 +12,7 @@ from symptomine.jobs import Job
 from symptomine.library import open_library
 from symptomine.queries.catalogue import TOOLS
 from symptomine.queries.find_symptoms import FindSymptoms
+from symptomine.queries.tool import Arguments
 from symptomine.settings import Settings
 from symptomine.vocabulary.resolution import resolve_disease
 from symptomine_server import tables
@@ -22,6 +24,8 @@ from symptomine_server.terminal import showing_progress, warn
 _COMMANDS = {
     "find": ("find_symptoms", ("disease",)),
     "explain": ("explain_association", ("disease", "symptom")),
+    "diseases": ("find_diseases", ("symptoms",)),
+    "compare": ("compare_with_curated", ("disease",)),
     "conditions": ("find_conditions", ("disease",)),
     "search": ("search_evidence", ("query",)),
     "patterns": ("mine_patterns", ()),
@@ -32,18 +36,22 @@ _COMMANDS = {
 def add_commands(add: Add) -> None:
     for name, (tool, positional) in _COMMANDS.items():
         parser = add(name, TOOLS[tool].title, partial(_show, tool))
-        add_arguments(parser, tool, positional)
+        add_arguments(parser, TOOLS[tool].arguments, positional)
         if name == "find":
             parser.add_argument(
                 "--fetch", action="store_true", help="First get papers from PubMed."
             )
+        if name == "compare":
+            parser.add_argument("--hpoa", type=Path, metavar="FILE", help="A newer phenotype.hpoa.")
     call = add("call", "Call any tool with JSON arguments, and print JSON", _call_with_json)
     call.add_argument("tool", choices=TOOLS, metavar="TOOL", help=", ".join(TOOLS))
     call.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="Or - for stdin.")
 
 
-def add_arguments(parser: argparse.ArgumentParser, tool: str, positional: tuple[str, ...]) -> None:
-    for name, field in input_schema(TOOLS[tool].arguments)["properties"].items():
+def add_arguments(
+    parser: argparse.ArgumentParser, model: type[Arguments], positional: tuple[str, ...]
+) -> None:
+    for name, field in input_schema(model)["properties"].items():
         help = field.get("description", "").replace("%", "%%")
         flag = "--" + name.replace("_", "-")
         if "default" in field:
@@ -70,6 +78,8 @@ def given_for(tool: str, options: Options) -> dict[str, Any]:
 
 def _show(tool: str, settings: Settings, options: Options) -> int:
     given = given_for(tool, options)
+    if getattr(options, "hpoa", None):
+        settings = settings.model_copy(update={"hpoa": options.hpoa})
     if getattr(options, "fetch", False):
         _fetch_first(settings, TOOLS[tool].parse(given))
     result = _call(settings, tool, given)

@@ -14,6 +14,7 @@ from symptomine.library import Library, open_library
 from symptomine.literature.document import Source
 from symptomine.progress import Progress
 from symptomine.search.clauses import spellings_of
+from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.spelling import words_of
 
 MAX_PROPOSALS = 5000
@@ -29,7 +30,7 @@ def propose(index: Index, review: Review) -> Review:
     with index.writing() as ledger:
         reviews = ledger.reviews()
         waiting = [other for other in reviews if other.status == "proposed"]
-        apart = {"id", "history"}
+        apart = {"id", "history", "papers"}
         for other in waiting:
             if other.model_dump(exclude=apart) == review.model_dump(exclude=apart):
                 return other
@@ -63,6 +64,8 @@ def settle(
         affected = {id for term in changed for id in _holding(index, term.name)}
         # Marked with the decision, so that `reindex` finishes the job if this process is killed.
         ledger.outdate(affected)
+    if not affected:
+        return [reviews[id] for id in ids], 0
     library = open_library(library.settings, progress)
     stored = [found.document for _, found in sorted(index.stored(affected).items())]
     for built_in in (True, False):
@@ -72,6 +75,27 @@ def settle(
             index, library.vocabulary, documents, progress, None, 1, analysis, only_if_stored=True
         )
     return [reviews[id] for id in ids], len(affected)
+
+
+def decide(
+    library: Library, review: Review, by: str, progress: Progress
+) -> tuple[list[Review], int]:
+    """A person's own review needs no second step."""
+    return settle(library, [propose(library.index, review).id], "confirmed", by, progress)
+
+
+def summary_of(vocabulary: Vocabulary, review: Review) -> str:
+    def name(id: str | None, as_finding: bool = False) -> str:
+        concept = vocabulary.known(id or "")
+        return (concept.finding_name if as_finding else concept.name) if concept else "?"
+
+    summary = f'{review.decision} the {review.subject} "{review.text}"'
+    if review.document:
+        pair = f"{name(review.symptom, as_finding=True)} in {name(review.disease)}"
+        return f"{summary} from {review.document}, read as {review.stance}, for {pair}"
+    if review.synonym_of:
+        return f"{summary} as a name of {name(review.synonym_of)} ({review.synonym_of})"
+    return summary + f" as a new {review.kind}" * bool(review.kind)
 
 
 def _holding(index: Index, name: str) -> set[str]:

@@ -121,6 +121,9 @@ class Index(Protocol):
     ) -> Iterator[Association]:
         """The supporting rows of some diseases or some findings, a document's rows together."""
 
+    def support_counts(self, diseases: Collection[str], scope: Scope) -> dict[str, int]:
+        """How many supporting rows each has."""
+
     def details(self, diseases: Collection[str], frequencies: bool = False) -> list[Detail]:
         """Their conditions, or their frequencies, in the papers that are not retracted."""
 

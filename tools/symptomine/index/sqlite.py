@@ -205,6 +205,12 @@ class SqliteIndex:
     ) -> Iterator[Association]:
         return self._associations(diseases, findings, "stance = 'supports' ORDER BY +key")
 
+    def support_counts(self, diseases: Collection[str], scope: Scope) -> dict[str, int]:
+        query = f"""SELECT disease, count(*) FROM associations t
+                    WHERE disease {ANY_OF} AND stance = 'supports' AND {within(scope, "t")}
+                    GROUP BY disease"""
+        return dict(self._db.execute(query, (as_list(diseases),)))
+
     def _associations(
         self, diseases: Collection[str] | None, findings: Collection[str] | None, rest: str
     ) -> Iterator[Association]:

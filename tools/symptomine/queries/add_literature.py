@@ -21,14 +21,21 @@ _MAX_PMIDS = 10_000
 
 class AddLiterature(Years):
     query: str | None = Field(
-        None, max_length=4000, description="A disease's name or id, or a PubMed search."
+        default=None, max_length=4000, description="A disease's name or id, or a PubMed search."
     )
-    pmids: list[str] | None = Field(None, max_length=_MAX_PMIDS, description="Instead of a query.")
+    pmids: list[str] | None = Field(
+        default=None, max_length=_MAX_PMIDS, description="Instead of a query."
+    )
     max_papers: int | None = Field(
-        None, ge=1, le=10_000_000, description="New papers to get. Default: 500, or all the pmids."
+        default=None,
+        ge=1,
+        le=10_000_000,
+        description="New papers to get. Default: 500, or all the pmids.",
     )
     service: Service = "pubmed"
-    full_text: bool = Field(False, description="Also open-access full text: richer, but slower.")
+    full_text: bool = Field(
+        default=False, description="Also open-access full text: richer, but slower."
+    )
 
     @field_validator("pmids", mode="before")
     @classmethod
@@ -58,13 +65,17 @@ class AddLiterature(Years):
 
 
 class Added(Intake):
-    disease: Named | None = Field(None, description="Set if the query was taken as a disease.")
-    search: str | None = Field(None, description="The broadest search that was sent.")
+    disease: Named | None = Field(
+        default=None, description="Set if the query was taken as a disease."
+    )
+    search: str | None = Field(default=None, description="The broadest search that was sent.")
     available: int = Field(description="Papers that match.")
     already_stored: int
     remaining: int = Field(description="At most this many matches are still to get.")
     full_texts: int = 0
-    stopped_early: bool = Field(False, description="By the time limit or a fault: see the notes.")
+    stopped_early: bool = Field(
+        default=False, description="By the time limit or a fault: see the notes."
+    )
 
 
 def add_literature(library: Library, arguments: AddLiterature, job: Job) -> Added:

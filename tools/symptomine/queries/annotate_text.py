@@ -19,7 +19,9 @@ _MAX_RELATIONS = 2000
 
 class AnnotateText(Arguments):
     text: str = Field(max_length=MAX_CHARACTERS)
-    include_unrelated: bool = Field(False, description="Also list the pairs that merely co-occur.")
+    include_unrelated: bool = Field(
+        default=False, description="Also list the pairs that merely co-occur."
+    )
 
 
 class Cue(BaseModel):
@@ -35,9 +37,11 @@ class FoundMention(Named):
     xrefs: list[str]
     negated: bool
     hedged: bool = False
-    cue: Cue | None = Field(None, description="What negates or hedges it.")
-    nested: bool = Field(False, description="A broader finding inside a longer mention.")
-    assumed: bool = Field(False, description="An undefined abbreviation, in its commonest sense.")
+    cue: Cue | None = Field(default=None, description="What negates or hedges it.")
+    nested: bool = Field(default=False, description="A broader finding inside a longer mention.")
+    assumed: bool = Field(
+        default=False, description="An undefined abbreviation, in its commonest sense."
+    )
 
 
 class Place(BaseModel):
@@ -52,9 +56,11 @@ class Relation(BaseModel):
     stance: Stance
     probability: float = Field(description="That the sentence supports the pair.")
     cue: Cue | None = None
-    percent: float | None = Field(None, description="Of the disease's patients, those who have it.")
+    percent: float | None = Field(
+        default=None, description="Of the disease's patients, those who have it."
+    )
     preclinical: bool = Field(
-        False, description="Said of animals or cells: not evidence by default."
+        default=False, description="Said of animals or cells: not evidence by default."
     )
 
 

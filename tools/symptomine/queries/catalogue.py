@@ -5,9 +5,11 @@ from typing import Any
 from symptomine.queries import (
     add_literature,
     annotate_text,
+    compare_with_curated,
     corpus_status,
     explain_association,
     find_conditions,
+    find_diseases,
     find_symptoms,
     lookup_concept,
     mine_patterns,
@@ -19,12 +21,14 @@ from symptomine.queries.tool import Tool
 _TOOLS: list[Tool[Any, Any]] = [
     find_symptoms.TOOL,
     explain_association.TOOL,
+    find_diseases.TOOL,
     find_conditions.TOOL,
     search_evidence.TOOL,
     annotate_text.TOOL,
     lookup_concept.TOOL,
     add_literature.TOOL,
     mine_patterns.TOOL,
+    compare_with_curated.TOOL,
     record_review.TOOL,
     corpus_status.TOOL,
 ]

@@ -60,12 +60,19 @@ class Evidence(BaseModel):
     disease: str | None = Field(description="The disease that the text names, perhaps a subtype.")
     stance: Stance | None
     disease_id: str | None = None
-    symptom_text: str | None = Field(None, description="The finding, as the sentence words it.")
-    symptom_start: int | None = Field(None, description="Its offset in the stored text.")
-    probability: float | None = Field(None, description="That the sentence supports the pair.")
-    cue: str | None = Field(None, description="Words in the sentence that signal the stance.")
+    symptom_text: str | None = Field(
+        default=None, description="The finding, as the sentence words it."
+    )
+    symptom_start: int | None = Field(default=None, description="Its offset in the stored text.")
+    probability: float | None = Field(
+        default=None, description="That the sentence supports the pair."
+    )
+    cue: str | None = Field(
+        default=None, description="Words in the sentence that signal the stance."
+    )
     disease_named_in: str | None = Field(
-        None, description="The title or sentence that names the disease, if this one does not."
+        default=None,
+        description="The title or sentence that names the disease, if this one does not.",
     )
     preclinical: bool = False
     review: Judgement | None = None

@@ -17,7 +17,7 @@ class Condition(BaseModel):
     symptom: Named
     condition: str = Field(description="As the first quote words it.")
     type: QualifierType
-    id: str | None = Field(None, description="HPO's modifier, or MeSH's body part.")
+    id: str | None = Field(default=None, description="HPO's modifier, or MeSH's body part.")
     papers: int
     evidence: list[Evidence]
 

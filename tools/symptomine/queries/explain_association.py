@@ -29,7 +29,7 @@ class ExplainAssociation(Filters):
     disease: Name = Field(description="A name, synonym or id.")
     symptom: Name = Field(description="A name, synonym or id.")
     quotes: int = Field(
-        4, ge=1, le=20, description="Quotes for; half as many of each other stance."
+        default=4, ge=1, le=20, description="Quotes for; half as many of each other stance."
     )
 
 

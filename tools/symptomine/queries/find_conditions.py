@@ -23,11 +23,11 @@ class FindConditions(Filters):
     disease: Name
     symptom: Name | None = None
     type: QualifierType | None = None
-    limit: int = Field(10, ge=1, le=100)
-    offset: int = Field(0, ge=0, le=1_000_000)
-    quotes: int = Field(1, ge=1, le=5)
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    quotes: int = Field(default=1, ge=1, le=5)
     method: Literal["default", "clustering", "clustering_transformer"] = Field(
-        "default", description="The others are a published method, for comparison."
+        default="default", description="The others are a published method, for comparison."
     )
 
 

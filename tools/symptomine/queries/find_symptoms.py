@@ -32,19 +32,20 @@ _ARM_NOTE = "This method counts co-mentions, whatever they say: check each quote
 
 class FindSymptoms(Filters):
     disease: Name = Field(description="A name, synonym or id (MONDO, MESH, OMIM, ORPHA, UMLS).")
-    limit: int = Field(10, ge=1, le=100)
-    offset: int = Field(0, ge=0, le=1_000_000)
-    quotes: int = Field(1, ge=1, le=MAX_QUOTES, description="Quotes for each symptom.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    quotes: int = Field(default=1, ge=1, le=MAX_QUOTES, description="Quotes for each symptom.")
     method: Method = Field(
-        "default", description="The others are published methods, for comparison."
+        default="default", description="The others are published methods, for comparison."
     )
     include_doubtful: bool = Field(
-        False, description="Also list symptoms with no clear quote. Nearly half of those are wrong."
+        default=False,
+        description="Also list symptoms with no clear quote. Nearly half of those are wrong.",
     )
-    together: bool = Field(False, description="Also give the symptoms that come together.")
-    seeds: SeedSource = Field("both", description="For expansion.")
-    importance: Importance = Field("RW_C", description="For expansion.")
-    relatedness: Relatedness = Field("CP", description="For expansion.")
+    together: bool = Field(default=False, description="Also give the symptoms that come together.")
+    seeds: SeedSource = Field(default="both", description="For expansion.")
+    importance: Importance = Field(default="RW_C", description="For expansion.")
+    relatedness: Relatedness = Field(default="CP", description="For expansion.")
 
 
 class RuleMeasures(BaseModel):
@@ -73,16 +74,19 @@ class RelatedShare(BaseModel):
 class Symptom(Named):
     score: float
     papers: int = Field(description="Papers that support it, or with another method co-mention it.")
-    inherited_papers: int = Field(0, description="Of those, the ones that name only a subtype.")
+    inherited_papers: int = Field(
+        default=0, description="Of those, the ones that name only a subtype."
+    )
     curated: bool = Field(
         description="HPO's annotations list it, or a narrower term, for the disease."
     )
-    also_as: list[str] = Field([], description="Near-duplicates folded into this entry.")
-    doubtful: bool = Field(False, description="None of its quotes is clear.")
+    also_as: list[str] = Field(default=[], description="Near-duplicates folded into this entry.")
+    doubtful: bool = Field(default=False, description="None of its quotes is clear.")
     pooled_frequency: PooledFrequency | None = Field(
-        None, description="Among the disease's patients. explain_association cites each study."
+        default=None,
+        description="Among the disease's patients. explain_association cites each study.",
     )
-    seed: bool = Field(False, description="With expansion: one of the seeds.")
+    seed: bool = Field(default=False, description="With expansion: one of the seeds.")
     rule: RuleMeasures | None = None
     brc: RelatedShare | None = None
     review: Judgement | None = None

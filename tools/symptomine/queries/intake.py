@@ -19,8 +19,8 @@ class Intake(Result):
     removed: int
     skipped: int
     broken: int = Field(description="Records, or ends of files, that could not be read.")
-    skipped_because: dict[str, int] = Field({}, description="deleted, or superseded.")
-    without_abstract: int = Field(0, description="Of those added.")
+    skipped_because: dict[str, int] = Field(default={}, description="deleted, or superseded.")
+    without_abstract: int = Field(default=0, description="Of those added.")
     notes: list[str]
 
     @staticmethod

@@ -14,7 +14,7 @@ _SYNONYMS = 8
 
 class LookupConcept(Arguments):
     query: Name = Field(description="A name, part of one, an abbreviation or an id.")
-    limit: int = Field(5, ge=1, le=50)
+    limit: int = Field(default=5, ge=1, le=50)
 
 
 class Described(Named):

@@ -33,23 +33,23 @@ _FEW_DOCUMENTS = 500
 
 
 class MinePatterns(Filters):
-    disease: Name | None = Field(None, description="Default: the whole index.")
+    disease: Name | None = Field(default=None, description="Default: the whole index.")
     min_support: int | None = Field(
-        None, ge=1, description="Sentences. Default: 10, or fewer if text is scarce."
+        default=None, ge=1, description="Sentences. Default: 10, or fewer if text is scarce."
     )
-    min_length: int = Field(2, ge=1, le=50)
-    max_length: int = Field(50, ge=1, le=50)
-    min_gap: int = Field(0, ge=0, le=10)
-    max_gap: int = Field(0, ge=0, le=10, description="Words allowed between two items.")
+    min_length: int = Field(default=2, ge=1, le=50)
+    max_length: int = Field(default=50, ge=1, le=50)
+    min_gap: int = Field(default=0, ge=0, le=10)
+    max_gap: int = Field(default=0, ge=0, le=10, description="Words allowed between two items.")
     level: Level = "lemma"
     keep: Kept = "closed"
     including: list[Name] = Field(
-        [SYMPTOM], max_length=10, description="Items that a pattern must have."
+        default=[SYMPTOM], max_length=10, description="Items that a pattern must have."
     )
-    excluding: list[Name] = Field([], max_length=100)
-    sample: int = Field(10_000, ge=1, le=200_000, description="Documents to read.")
-    limit: int = Field(10, ge=1, le=100)
-    offset: int = Field(0, ge=0, le=1_000_000)
+    excluding: list[Name] = Field(default=[], max_length=100)
+    sample: int = Field(default=10_000, ge=1, le=200_000, description="Documents to read.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, le=1_000_000)
 
     @property
     def is_heavy(self) -> bool:
@@ -63,7 +63,7 @@ class MinedPattern(BaseModel):
     slot_share: float = Field(
         description="Where its context occurs, the slots with a known finding."
     )
-    reviewed: bool = Field(False, description="A person has set its strength.")
+    reviewed: bool = Field(default=False, description="A person has set its strength.")
     evidence: list[Evidence]
 
 

@@ -1,17 +1,18 @@
-"""Propose a decision on a pattern or a term."""
+"""Propose a decision on a pair, a quote, a term or a pattern."""
 
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from symptomine.curation.reviewing import event, propose
+from symptomine.curation.subjects import subject_of
 from symptomine.errors import SymptomineError
 from symptomine.index.reviews import Decision, Review
 from symptomine.library import Library
 from symptomine.patterns.words import SYMPTOM
 from symptomine.queries.tool import Arguments, Name, Result, Tool
 from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.resolution import resolve_finding
+from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
 from symptomine.vocabulary.spelling import HAN, name_key, words_of
 
 _MAX_WORDS = 8
@@ -19,11 +20,18 @@ _MAX_WORDS = 8
 
 class RecordReview(Arguments):
     decision: Decision
-    term: Name | None = Field(None, description="A term, as mine_patterns gives it.")
-    pattern: Name | None = Field(None, description="Or a pattern's items, between spaces.")
-    synonym_of: Name | None = Field(None, description="The known concept that the term names.")
-    kind: Literal["symptom", "disease", "lab"] = Field("symptom", description="Of a new concept.")
-    note: str | None = Field(None, max_length=2000)
+    disease: Name | None = None
+    symptom: Name | None = None
+    document: Name | None = Field(default=None, description="To judge only this paper's quote.")
+    term: Name | None = Field(default=None, description="Or a term, as mine_patterns gives it.")
+    pattern: Name | None = Field(default=None, description="Or a pattern's items, between spaces.")
+    synonym_of: Name | None = Field(
+        default=None, description="The known concept that the term names."
+    )
+    kind: Literal["symptom", "disease", "lab"] = Field(
+        default="symptom", description="Of a new concept."
+    )
+    note: str | None = Field(default=None, max_length=2000, description="Why.")
 
     @field_validator("pattern", mode="before")
     @classmethod
@@ -32,10 +40,11 @@ class RecordReview(Arguments):
 
     @model_validator(mode="after")
     def _judges_one_thing(self) -> Self:
-        if bool(self.term) == bool(self.pattern):
-            raise ValueError(
-                "Give a term or a pattern, not both" if self.term else "Give a term or a pattern"
-            )
+        is_pair = bool(self.disease or self.symptom or self.document)
+        if is_pair + bool(self.term) + bool(self.pattern) != 1:
+            raise ValueError("Give one of these: a disease and a symptom, a term, or a pattern")
+        if is_pair and not (self.disease and self.symptom):
+            raise ValueError("Give both the disease and the symptom")
         if self.synonym_of and not (self.term and self.decision == "accept"):
             raise ValueError("synonym_of goes with accepting a term")
         return self
@@ -63,6 +72,13 @@ def review_from(library: Library, arguments: RecordReview, by: str) -> Review:
         status="proposed",
         history=[event("proposed", by)],
     )
+    if arguments.disease and arguments.symptom:
+        disease = resolve_disease(library.vocabulary, arguments.disease)
+        finding = resolve_finding(library.vocabulary, arguments.symptom)
+        with library.index.snapshot():
+            return review.model_copy(
+                update=subject_of(library, disease, finding, arguments.document)
+            )
     if arguments.pattern:
         if SYMPTOM not in text.split() or " " not in text:
             raise SymptomineError(
@@ -86,7 +102,7 @@ TOOL = Tool(
     RecordReview,
     Recorded,
     "Propose a review",
-    "Use to propose accepting or rejecting a term or a pattern from mine_patterns. A person must "
-    "confirm it before it changes any answer.",
+    "Use to propose accepting or rejecting a disease's symptom, one quote, a term or a pattern. A "
+    "person must confirm it before it changes any answer.",
     writes=True,
 )

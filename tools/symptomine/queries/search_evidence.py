@@ -21,19 +21,19 @@ _NOT_SUPPORT = "These are matches, not support. Give a stance to get judged sent
 
 class SearchEvidence(Filters):
     query: str | None = Field(
-        None,
+        default=None,
         max_length=1000,
         description='Words, matched with their synonyms; "quotes" keep a phrase exact.',
     )
     match: Literal["all", "any", "meaning"] = Field(
-        "all", description="All of the words, any of them, or meaning for a plain question."
+        default="all", description="All of the words, any of them, or meaning for a plain question."
     )
     disease: Name | None = None
     symptom: Name | None = None
     stance: Stance | None = None
-    limit: int = Field(10, ge=1, le=100)
-    offset: int = Field(0, ge=0, le=1_000_000)
-    exhaustive: bool = Field(False, description="Never give a partial result. Can be slow.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, le=1_000_000)
+    exhaustive: bool = Field(default=False, description="Never give a partial result. Can be slow.")
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -50,7 +50,7 @@ class SearchEvidence(Filters):
 
 class Matches(Result):
     total: int
-    partial: bool = Field(False, description="Only part of a large index was searched.")
+    partial: bool = Field(default=False, description="Only part of a large index was searched.")
     evidence: list[Evidence]
     notes: list[str]
 

@@ -65,12 +65,19 @@ class Years(Arguments):
         return self
 
 
-class Filters(Years):
+class Sourced(Arguments):
     source: Literal["literature", "reference", "web", "all"] | None = Field(
-        None, description="Default: literature (papers) and reference (built-in definitions)."
+        default=None, description="Default: literature (papers) and reference (definitions)."
     )
-    include_subtypes: bool = Field(True, description="Also count papers on the disease's subtypes.")
-    include_preclinical: bool = Field(False, description="Also count animal and cell studies.")
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(_SOURCES[self.source])
+
+
+class Filters(Sourced, Years):
+    include_subtypes: bool = True
+    include_preclinical: bool = Field(default=False, description="Also animal and cell studies.")
 
     @property
     def scope(self) -> Scope:

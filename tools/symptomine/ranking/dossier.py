@@ -1,9 +1,9 @@
 """Everything that an index holds on one disease."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from symptomine.index.rows import Association, Detail, Scope, Standing
 from symptomine.library import Library
 from symptomine.ranking.family import THIN_BELOW, family_of, is_atypical, is_kin
 from symptomine.ranking.parts import Traits
-from symptomine.ranking.quotes import clearest, precedence
+from symptomine.ranking.quotes import clearest, is_clear, precedence
 from symptomine.ranking.tally import Attention, Tally
 from symptomine.vocabulary.concept import Concept
 
@@ -45,7 +45,16 @@ class _Unfiltered:
                     yield row
 
         order = partial(precedence, disease=disease.id, decisions=decisions)
-        self.tally = Tally(vocabulary, disease.id, allowed(), standings, self.is_atypical, order)
+        accepted = Counter(r.symptom for r in decisions.reviews if r.accepts and r.document)
+        self.tally = Tally(
+            vocabulary,
+            disease.id,
+            allowed(),
+            standings,
+            self.is_atypical,
+            order,
+            max(accepted.values(), default=0),
+        )
         # By their places in the tally, the findings that could be listed.
         self.listable = {
             place: finding
@@ -114,6 +123,14 @@ class Dossier:
 
     def quotes(self, finding: str, limit: int) -> list[Association]:
         return list(islice(self.tally.quotes(finding, self.scope), limit))
+
+    def sure_quotes(self, finding: str, limit: int | None = None) -> list[Association]:
+        """Those that are clear, or that a person has accepted."""
+
+        def is_sure(row: Association) -> bool:
+            return is_clear(row) or self.decisions.on_quote(row, self.disease.id) is not None
+
+        return list(islice(takewhile(is_sure, self.tally.quotes(finding, self.scope)), limit))
 
     def clearest(self, rows: Iterable[Association], limit: int) -> list[Association]:
         return clearest(rows, self.disease.id, self.decisions, limit)

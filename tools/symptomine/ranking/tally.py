@@ -82,8 +82,10 @@ class Tally:
         standings: Sequence[Standing],
         is_atypical: Callable[[str], bool],
         order: Callable[[Association], Any],
+        accepted: int = 0,
     ) -> None:
-        """A document's rows must come together. `order` puts the best quotes first."""
+        """A document's rows must come together. `order` puts the best quotes first,
+        and before them at most `accepted` that people have accepted, which are all kept."""
         heaps: dict[tuple[str, Cell], _Heap] = defaultdict(_Heap)
         narrower = defaultdict[Cell, Counter[str]](Counter)
         # By standing, with None for those that count.
@@ -102,8 +104,8 @@ class Tally:
                 heap = heaps[finding, cell]
                 heap.add(own, disease, is_atypical)
                 heap.quotes.append(min(own, key=order) if len(own) > 1 else own[0])
-                if len(heap.quotes) > 4 * MAX_QUOTES:
-                    heap.quotes = sorted(heap.quotes, key=order)[:MAX_QUOTES]
+                if len(heap.quotes) > 4 * MAX_QUOTES + accepted:
+                    heap.quotes = sorted(heap.quotes, key=order)[: MAX_QUOTES + accepted]
             narrower[cell].update(broader.difference(by_finding))
 
         self.findings = sorted({finding for finding, _ in heaps})

@@ -73,6 +73,16 @@ def coverage(reader: Reader, concepts: Collection[str] | None, scope: Scope) -> 
     return Coverage(papers, reader.aggregate(sentences)[0])
 
 
+def support(reader: Reader, diseases: Collection[str], scope: Scope) -> dict[str, int]:
+    if not diseases:
+        return {}
+    query = of_kind(
+        "pair", within(scope), any_of("disease", diseases), any_of("stance", ["supports"])
+    )
+    _, found = reader.aggregate(query, diseases=_by("disease", diseases))
+    return {bucket["key"]: bucket["doc_count"] for bucket in _buckets(found["diseases"])}
+
+
 def totals(reader: Reader, findings: Collection[str]) -> dict[str, Totals]:
     if not findings:
         return {}

@@ -145,6 +145,9 @@ class ClusterIndex:
     ) -> Iterator[Association]:
         return self._pairs(*_among(disease=diseases, finding=findings, stance=["supports"]))
 
+    def support_counts(self, diseases: Collection[str], scope: Scope) -> dict[str, int]:
+        return counting.support(self._reader, diseases, scope)
+
     def _pairs(self, *conditions: Json) -> Iterator[Association]:
         records = self._reader.records(of_kind("pair", *conditions), "row")
         return (Association(*record["row"]) for record in records)

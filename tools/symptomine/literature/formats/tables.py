@@ -6,7 +6,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from symptomine.literature.document import MAX_TEXT, Broken, Record
@@ -69,11 +70,17 @@ def read_delimited(
             yield Broken(file, header + 1 + reader.line_num, reason)
 
 
-def read_workbook(stream: BinaryIO, file: str) -> Iterator[Record]:
-    """Every sheet that has a header."""
+def sheets_of(stream: BinaryIO) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
+    """Each sheet's name and numbered rows. Raises ValueError if the workbook cannot be read."""
     import openpyxl
 
-    try:
+    def rows_of(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+        with _workbook_errors():
+            sheet.reset_dimensions()  # exporters often state them wrongly
+            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                yield number, [_cell(value) for value in row[:_MAX_COLUMNS]]
+
+    with _workbook_errors():
         with zipfile.ZipFile(stream) as archive:
             parts = archive.infolist()
         if not any(part.filename.startswith("xl/") for part in parts):
@@ -83,22 +90,28 @@ def read_workbook(stream: BinaryIO, file: str) -> Iterator[Record]:
         check_expansion(sum(part.file_size for part in parts), stream.seek(0, io.SEEK_END))
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        has_header = False
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # exporters often state them wrongly
-            rows = enumerate((row[:_MAX_COLUMNS] for row in sheet.iter_rows(values_only=True)), 1)
-            top = list(islice(rows, _HEADER_WITHIN))
-            headers = [row for row in top if _fields(row[1]) & _TEXT_FIELDS]
-            if headers:
-                has_header = True
-                number, names = max(headers, key=lambda row: len(_fields(row[1])))
-                for part in (top[number:], rows):
-                    cells = ((n, [_cell(value) for value in row]) for n, row in part)
-                    yield from _documents(list(map(_cell, names)), cells, f"{file} [{sheet.title}]")
-        if not has_header:
-            raise ValueError(NO_HEADER)
+    return ((sheet.title, rows_of(sheet)) for sheet in book.worksheets)
+
+
+@contextmanager
+def _workbook_errors() -> Iterator[None]:
+    try:
+        yield
     except (zipfile.BadZipFile, KeyError, SyntaxError, TypeError, IndexError) as error:
         raise ValueError(f"the workbook is damaged ({error})") from error
+
+
+def read_workbook(stream: BinaryIO, file: str) -> Iterator[Record]:
+    """Every sheet that has a header."""
+    has_header = False
+    for title, rows in sheets_of(stream):
+        top = list(islice(rows, _HEADER_WITHIN))
+        if headers := [row for row in top if _fields(row[1]) & _TEXT_FIELDS]:
+            has_header = True
+            number, names = max(headers, key=lambda row: len(_fields(row[1])))
+            yield from _documents(names, chain(top[number:], rows), f"{file} [{title}]")
+    if not has_header:
+        raise ValueError(NO_HEADER)
 
 
 def _cell(value: object) -> str:

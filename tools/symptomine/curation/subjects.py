@@ -1,0 +1,49 @@
+"""What a review of a pair, or of one paper's word on it, is about."""
+
+from symptomine.errors import SymptomineError
+from symptomine.index.reconciling import stored_id
+from symptomine.index.rows import Scope
+from symptomine.library import Library
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.quotes import papers_of
+from symptomine.vocabulary.concept import Concept
+
+
+def subject_of(
+    library: Library, disease: Concept, finding: Concept, document: str | None
+) -> dict[str, object]:
+    """Fields of a `Review`. Only what the index holds can be judged, so a slip is caught here."""
+    dossier, id = Dossier(library, disease, Scope(), True), finding.finding_id
+    rows = library.index.associations(dossier.family, {id, *library.vocabulary.descendants(id)})
+    pair = f"{finding.finding_name} in {disease.name}"
+    if document is None:
+        if not rows:
+            raise SymptomineError(f"No sentence in this index speaks of {pair}.")
+        counted = [r for r in rows if r.finding == id and r.stance == "supports"]
+        papers = len(papers_of(filter(dossier.scope.admits, counted)))
+        return {
+            "subject": "association",
+            "text": pair,
+            "disease": disease.id,
+            "symptom": id,
+            "papers": papers,
+        }
+    stored = library.index.document(stored_id(library.index, document) or document)
+    rows = [row for row in rows if stored and row.document == stored.document.id]
+    if not (stored and rows):
+        raise SymptomineError(f"No quote from '{document}' in this index speaks of {pair}.")
+    # As explain_association shows them: a narrower form only where the finding has no support.
+    supporting = [row for row in rows if row.stance == "supports"]
+    shown = [row for row in supporting if row.finding == id] or supporting or rows
+    [quote] = dossier.clearest(shown, 1)
+    namesakes = {namesake.id for namesake in dossier.namesakes}
+    named = {row.disease for row in rows if row.finding == quote.finding}
+    return {
+        "subject": "quote",
+        "text": stored.sentence(quote.sentence),
+        "disease": disease.id,
+        "symptom": quote.finding,
+        "document": quote.document,
+        "stance": quote.stance,
+        "subtypes": sorted(named - namesakes - {disease.id}),
+    }

@@ -1,0 +1,1 @@
+"""Tables of many diseases, in the formats that other programs read."""

@@ -1,0 +1,82 @@
+"""One export, from one state of the index."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import BinaryIO, Literal, TypeVar
+
+from symptomine.export import hpoa, table, writers
+from symptomine.export.table import Listed, Selection
+from symptomine.library import Library
+from symptomine.literature.document import Document
+from symptomine.progress import Progress, silent
+
+Format = Literal["csv", "xlsx", "jsonl", "hpoa"]
+T = TypeVar("T")
+_WRITERS = {"csv": writers.write_csv, "xlsx": writers.write_xlsx, "jsonl": writers.write_jsonl}
+
+
+@dataclass
+class Exported:
+    versions: dict[str, str]
+    diseases: int
+    rows: int = 0
+    cited: int = 0
+    # Each name with its message.
+    unknown: dict[str, str] = field(default_factory=dict)
+    ambiguous: dict[str, str] = field(default_factory=dict)
+    duplicate: dict[str, str] = field(default_factory=dict)
+    no_findings: list[str] = field(default_factory=list)
+    # Findings that phenotype.hpoa has no term or no reference for.
+    left_out: int = 0
+
+
+def export(
+    library: Library,
+    listed: Sequence[Listed],
+    selection: Selection,
+    format: Format,
+    file: BinaryIO,
+    ris: BinaryIO | None = None,
+    quotes: bool = True,
+    progress: Progress = silent,
+) -> Exported:
+    with library.index.snapshot():
+        cited = set[str]()
+        done = Exported(table.stamp_of(library), sum(not item.problem for item in listed))
+
+        def each() -> Iterator[Listed]:
+            for number, item in enumerate(listed):
+                progress(f"Exporting: {number:,} of {len(listed):,} diseases")
+                before = done.rows
+                yield item
+                if item.problem:
+                    getattr(done, item.problem)[item.query] = item.message
+                elif done.rows == before:
+                    done.no_findings.append(item.query)
+
+        def counted(row: T, is_finding: bool = True) -> T:
+            done.rows += is_finding
+            return row
+
+        if format == "hpoa":
+            annotations = hpoa.HpoaRows(library, listed, selection)
+            lines = (counted(row) for item in each() for row in annotations.rows_of(item, cited))
+            writers.write_hpoa(file, done.versions, lines)
+            done.left_out = annotations.left_out
+        else:
+            rows = (
+                row for item in each() for row in table.rows_of(library, item, selection, cited)
+            )
+            columns = [name for name in table.COLUMNS if quotes or name not in table.QUOTED]
+            stamped = (counted(row | done.versions, "rank" in row) for row in rows)
+            _WRITERS[format](file, columns, stamped)
+        done.cited = len(cited)
+        if ris:
+            writers.write_ris(ris, _documents(library, sorted(cited)))
+    return done
+
+
+def _documents(library: Library, ids: list[str]) -> Iterator[Document]:
+    for start in range(0, len(ids), 500):
+        stored = library.index.stored(ids[start : start + 500])
+        yield from (found.document for _, found in sorted(stored.items()))

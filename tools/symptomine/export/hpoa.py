@@ -1,0 +1,117 @@
+"""Findings as rows of HPO's `phenotype.hpoa`. Only a person's review raises a row above IEA."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+
+from symptomine.conditions.pooling import studies_of
+from symptomine.curation.annotations import of_disease, read_annotations
+from symptomine.export.table import Listed, Selection, findings_of
+from symptomine.index.reviews import Review
+from symptomine.index.rows import Association
+from symptomine.library import Library
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.tally import MAX_QUOTES
+from symptomine.vocabulary.concept import Concept
+
+
+class HpoaRows:
+    def __init__(self, library: Library, listed: Sequence[Listed], selection: Selection) -> None:
+        self._library, self._selection = library, selection
+        ids = {id for item in listed if item.disease for id in item.disease.xrefs}
+        rows = read_annotations(library.settings.hpoa, ids).rows
+        self._annotated = {row.disease: row for row in rows}
+        # The day of the index's last change, so that the same index gives the same file.
+        self._mined = f"HPO:symptomine[{library.index.state()[:10]}]"
+        # Findings with no HPO term, or no paper that the format can cite.
+        self.left_out = 0
+
+    def rows_of(self, item: Listed, cited: set[str]) -> Iterator[list[str]]:
+        if item.problem or not item.disease:
+            return
+        linked = [self._annotated[id] for id in item.disease.xrefs if id in self._annotated]
+        own = of_disease(self._library.vocabulary, item.disease, linked)
+        labels = {row.disease: row.disease_name for row in own}
+        id = _database_id(item.query, item.disease, labels)
+        name = " ".join(labels.get(id, item.disease.name).split())
+        dossier, found = findings_of(self._library, item.disease, self._selection, folded=False)
+        for finding in (candidate.finding.finding_id for candidate in found):
+            claims = list(_claims(dossier, finding)) if finding.startswith("HP:") else []
+            self.left_out += not claims
+            for quotes, evidence, frequency, review in claims:
+                cited.update(references := [quote.document for quote in quotes])
+                curation = ";".join([self._mined, *([_signature(review)] if review else [])])
+                yield [
+                    id,
+                    name,
+                    "",
+                    finding,
+                    ";".join(references),
+                    evidence,
+                    "",
+                    frequency,
+                    "",
+                    "",
+                    "P",
+                    curation,
+                ]
+
+
+def _claims(
+    dossier: Dossier, finding: str
+) -> Iterator[tuple[list[Association], str, str, Review | None]]:
+    """As HPO does, a count has its own row with its paper, and so has a paper that was read."""
+    disease, decisions = dossier.disease.id, dossier.decisions
+    namesakes = {namesake.id for namesake in dossier.namesakes}
+
+    def is_citable(quote: Association) -> bool:
+        return quote.document.startswith(("PMID:", "MONDO:")) and quote.disease not in namesakes
+
+    quotes = list(filter(is_citable, dossier.sure_quotes(finding)))
+    # A subtype's count is not its parent's.
+    counts = {
+        study.quote.document: study
+        for study in studies_of(dossier, finding)
+        if study.n and study.total and dossier.is_direct(study.quote) and is_citable(study.quote)
+    }
+    unread = []
+    for quote in quotes:
+        study = counts.get(quote.document)
+        if not (review := decisions.on_quote(quote, disease)):
+            unread += [quote] * (study is None)
+            continue
+        # The count is the person's only if it stands in the sentence that they accepted.
+        is_read = study is not None and study.quote.sentence == quote.sentence
+        frequency = f"{study.n}/{study.total}" if study and is_read else ""
+        if is_read:
+            del counts[quote.document]
+        yield (
+            [quote],
+            "TAS" if quote.study in ("review", "definition") else "PCS",
+            frequency,
+            review,
+        )
+    for study in counts.values():
+        yield [study.quote], "IEA", f"{study.n}/{study.total}", None
+    pair = decisions.on_pair(disease, finding)
+    if pair and (cited := quotes or [*filter(is_citable, dossier.quotes(finding, 1))]):
+        yield cited[:MAX_QUOTES], "TAS", "", pair
+    elif unread:
+        yield unread[:MAX_QUOTES], "IEA", "", None
+
+
+def _database_id(query: str, disease: Concept, labels: Mapping[str, str]) -> str:
+    """The id that was typed, or else the one id that OMIM, or Orphanet, has for it."""
+    if (typed := query.upper().replace(" ", "")) in disease.xrefs and typed[:4] in ("OMIM", "ORPH"):
+        return typed
+    for prefix in ("OMIM:", "ORPHA:"):
+        ids = [id for id in disease.xrefs if id.startswith(prefix)]
+        if len(ids) == 1 and ids[0] in labels:
+            return ids[0]
+    return disease.id
+
+
+def _signature(review: Review) -> str:
+    last = review.history[-1]
+    name = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", last.by).strip())
+    return f"HPO:{name}[{last.at[:10]}]"

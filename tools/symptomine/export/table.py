@@ -1,0 +1,125 @@
+"""Diseases and their findings in long form: one row for each pair."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from symptomine.errors import SymptomineError
+from symptomine.export.disease_lists import MAX_DISEASES
+from symptomine.index.rows import Scope
+from symptomine.library import Library
+from symptomine.queries.citations import Evidence
+from symptomine.queries.corpus_status import CorpusStatus, corpus_status
+from symptomine.queries.find_symptoms import Symptom
+from symptomine.ranking.dossier import Dossier
+from symptomine.ranking.learned import Candidate, Ranking
+from symptomine.ranking.tally import MAX_QUOTES
+from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.resolution import candidates, resolve_disease
+
+COLUMNS = (
+    "query", "status", "disease_id", "disease", "disease_papers", "rank", "symptom_id", "symptom",
+    "kind", "score", "papers", "inherited_papers", "share_of_papers", "curated",
+    "frequency_percent", "frequency_n", "frequency_total", "frequency_studies", "review",
+    "reviewed_by", "reviewed_on", "documents", "document", "url", "year", "quote_disease", "quote",
+    "disease_named_in", "note", "corpus", "model", "vocabulary", "symptomine",
+)  # fmt: skip
+QUOTED = ("quote", "disease_named_in")
+_STAMPED = COLUMNS[-4:]
+
+Row = dict[str, object]
+
+
+class Listed(NamedTuple):
+    """A line of the user's list."""
+
+    query: str
+    disease: Concept | None
+    problem: Literal["unknown", "ambiguous", "duplicate"] | None = None
+    message: str = ""
+
+
+class Selection(NamedTuple):
+    scope: Scope
+    include_subtypes: bool
+    # Findings for each disease; None for all.
+    limit: int | None
+
+
+def resolve(library: Library, names: Sequence[str]) -> list[Listed]:
+    if not names or len(names) > MAX_DISEASES:
+        raise SymptomineError(f"The list must name from 1 to {MAX_DISEASES:,} diseases.")
+    listed, seen = [], dict[str, str]()
+    for name in dict.fromkeys(names):
+        try:
+            disease = resolve_disease(library.vocabulary, name[:300])
+        except SymptomineError as error:
+            senses = sum(
+                concept.is_disease for concept in candidates(library.vocabulary, name[:300])
+            )
+            listed.append(Listed(name, None, "ambiguous" if senses > 1 else "unknown", str(error)))
+            continue
+        if (first := seen.setdefault(disease.id, name)) == name:
+            listed.append(Listed(name, disease))
+        else:
+            listed.append(Listed(name, disease, "duplicate", f"'{name}' is the same as '{first}'."))
+    return listed
+
+
+def stamp_of(library: Library) -> dict[str, str]:
+    versions = corpus_status(library, CorpusStatus()).versions
+    return {name: versions[name] for name in _STAMPED}
+
+
+def findings_of(
+    library: Library, disease: Concept, selection: Selection, folded: bool = True
+) -> tuple[Dossier, list[Candidate]]:
+    dossier = Dossier(library, disease, selection.scope, selection.include_subtypes)
+    ranking = Ranking(library.vocabulary, dossier)
+    clear = ranking.listed() if folded else [c for c in ranking.candidates if not c.is_doubtful]
+    return dossier, clear[: selection.limit]
+
+
+def rows_of(library: Library, item: Listed, selection: Selection, cited: set[str]) -> Iterator[Row]:
+    """A name with no findings keeps a row, which says why. The documents go into `cited`."""
+    about: Row = {"query": item.query, "status": item.problem, "note": item.message or None}
+    if item.disease:
+        about |= {"disease_id": item.disease.id, "disease": item.disease.name}
+    if item.problem or not item.disease:
+        yield about
+        return
+    dossier, found = findings_of(library, item.disease, selection)
+    about |= {"disease_papers": dossier.papers, "status": "thin" if dossier.is_thin else "ok"}
+    if not found:
+        yield about | {"status": "no_findings", "note": "No clear quote here. That is not absence."}
+    for rank, candidate in enumerate(found, 1):
+        quotes = dossier.sure_quotes(candidate.finding.finding_id, MAX_QUOTES)
+        quotes = quotes or dossier.quotes(candidate.finding.finding_id, 1)
+        symptom = Symptom.quoting(library, dossier, candidate, quotes[:1])
+        cited.update(documents := [quote.document for quote in quotes])
+        yield (
+            about
+            | _cells(symptom, symptom.evidence[0])
+            | {
+                "rank": rank,
+                "share_of_papers": round(symptom.papers / max(1, dossier.papers), 4),
+                "documents": ";".join(documents),
+            }
+        )
+
+
+def _cells(symptom: Symptom, quote: Evidence) -> Row:
+    pooled, review = symptom.pooled_frequency, symptom.review or quote.review
+    return {
+        "symptom_id": symptom.id,
+        "symptom": symptom.name,
+        **symptom.model_dump(include={"kind", "score", "papers", "inherited_papers", "curated"}),
+        **{
+            f"frequency_{n}": getattr(pooled, n, None) for n in ("percent", "n", "total", "studies")
+        },
+        "review": review and ("accepted" if symptom.review else "quote accepted"),
+        "reviewed_by": review and review.by,
+        "reviewed_on": review and review.date,
+        **quote.model_dump(include={"document", "url", "year", "disease_named_in"}),
+        "quote_disease": quote.disease,
+        "quote": quote.sentence,
+    }
