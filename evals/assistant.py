@@ -7,7 +7,7 @@ import shutil
 import statistics
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -71,7 +71,7 @@ async def _is_verbatim(client: Client, quote: Json) -> bool:
 
 
 def _unmet(step: Json, result: Json, last: Json) -> Iterator[str]:
-    tests = {
+    tests: dict[str, Callable[[Any, Any], bool]] = {
         "is": lambda found, wanted: found == wanted,
         "among": lambda found, wanted: found in wanted,
         "has": lambda found, wanted: (

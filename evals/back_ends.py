@@ -45,9 +45,8 @@ def compare(gold: Path, *locations: str) -> bool:
             print("different:", tool, arguments)
     print(f"asked: {dict(asked)}\ndifferent: {different.total()}")
     for number, times in enumerate(seconds.values(), 1):
-        print(
-            f"index {number}: median {1000 * statistics.median(times):.0f} ms, slowest {max(times):.1f} s"
-        )
+        median = 1000 * statistics.median(times)
+        print(f"index {number}: median {median:.0f} ms, slowest {max(times):.1f} s")
     return not different
 
 

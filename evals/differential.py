@@ -30,9 +30,7 @@ async def _measure(gold: Path, index: str | None, draws: int) -> None:
                 )
     for name, half in (("all", hits[0] + hits[1]), ("tuned on", hits[0]), ("held out", hits[1])):
         print(f"in the top ten, {name}: {statistics.mean(half):.1%} of {len(half)}")
-    print(
-        f"a call takes {1000 * statistics.median(seconds):.0f} ms, and at most {1000 * max(seconds):.0f}"
-    )
+    print(f"a call takes {statistics.median(seconds):.3f} s, and at most {max(seconds):.3f}")
 
 
 if __name__ == "__main__":

@@ -90,9 +90,8 @@ def main() -> None:
         ):
             anyio.run(_ask, server.url, options.clients, options.seconds)
             print(f"the ingest was {'still running' if ingest.poll() is None else 'over too soon'}")
-            print(
-                f"the server's memory: {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB"
-            )
+            memory = psutil.Process(server.process.pid).memory_info().rss
+            print(f"the server's memory: {memory / 1e6:.0f} MB")
             ingest.kill()
 
 

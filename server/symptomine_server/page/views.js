@@ -49,6 +49,7 @@ export function explanation(page, result, onMore) {
     el("h2", result.symptom.name, tag(result.verdict), result.verdict !== "rejected" && page.verdictOn(pair)),
     el("p", result.reason),
     el("p.soft", [result.symptom.id, ...stances.map(([stance, n]) => `${stance.replace("_", " ")}: ${n}`)].join(" · ")),
+    ...result.notes.filter((note) => note.startsWith("Support includes")).map((note) => el("p.soft", note)),
     ...section("Papers by year", Object.keys(result.papers_by_year).length ? [years(result.papers_by_year)] : []),
     ...section("Quotes", result.evidence.map((quote) => judged(quote))),
     hasMore && onMore && el("p.more", button("Show more quotes", onMore)),

@@ -75,11 +75,13 @@ def _attached(
 def _clustered(
     library: Library, dossier: Dossier, asked: FindConditions, findings: set[str] | None, job: Job
 ) -> tuple[int, list[Condition]]:
+    rejected = {review.symptom for review in dossier.rejections if review.document is None}
     method = Method(library, dossier, "both", job)
     triples = [
         triple
         for triple in method.triples("skip_gram" if asked.method == "clustering" else "transformer")
         if asked.type in (None, triple.type) and (not findings or triple.symptom in findings)
+        and triple.symptom not in rejected
     ]
     return len(triples), [
         Condition(
