@@ -144,8 +144,9 @@ def test_a_search_that_is_too_broad_says_how_much_it_covered(index, vocabulary, 
 def test_a_common_word_is_sought_in_all_of_a_rare_diseases_sentences(
     index, vocabulary, monkeypatch
 ):
-    others = [paper(n, "Gout is characterized by pain.") for n in range(2, 400)]
+    others = [paper(n, "Gout is characterized by pain.") for n in range(2, 100)]
     ingest(index, vocabulary, [paper(1), *others])
-    monkeypatch.setattr(sqlite_effort, "_STEPS", 350)
+    monkeypatch.setattr(sqlite_effort, "_STEPS", 50)
+    monkeypatch.setattr(sqlite_effort, "_PROBE", 10)
     found = index.search(Search((Clause(("by",)),), (ASTHMA,), (), None, Scope(), 9, 0))
     assert (found.rows, found.share_searched) == ([("PMID:1", 1)], 1)

@@ -5,6 +5,7 @@ The limits count rows and not time, so the same index always gives the same answ
 
 import sqlite3
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from symptomine.index.rows import Search
@@ -12,9 +13,9 @@ from symptomine.index.sqlite_layout import ANY_OF, SENTENCE_BITS
 from symptomine.index.wording import searchable
 
 # Matches that are filtered, counted and sorted. A pair's cost more, having rows to look up.
-_SENTENCES, _PAIRS = 350_000, 60_000
+_SENTENCES, _PAIRS = 200_000, 40_000
 # Occurrences of words that are only stepped over, and how many equal a look at one sentence.
-_STEPS, _PROBE = 4_000_000, 300
+_STEPS, _PROBE = 4_000_000, 1000
 # Matches that BM25 scores, and occurrences that it counts to weigh the phrases.
 _SCORED, _WEIGHED = 60_000, 1_500_000
 _SAMPLE = 30_000
@@ -25,6 +26,8 @@ class Rows(NamedTuple):
     # Its last parameter, which `values` lacks, is the first document's key.
     source: str
     values: list[str]
+    # For scattered rows, the entries of the index that leads to them, which are quicker to count.
+    in_index: str = ""
 
 
 def quoted(phrase: str) -> str:
@@ -51,11 +54,11 @@ class Effort:
             self.key = max(self.key, min(self._keys, int((1 - share) * self._keys)))
 
     def _count(self, rows: Rows, key: int, limit: int) -> int:
-        query = f"SELECT count(*) FROM (SELECT 1 FROM {rows.source} LIMIT {limit})"
+        query = f"SELECT count(*) FROM (SELECT 1 FROM {rows.in_index or rows.source} LIMIT {limit})"
         return int(self._db.execute(query, (*rows.values, key)).fetchone()[0])
 
     def make_room_for(self, rows: Rows) -> None:
-        limit = _SENTENCES if self._wanted.diseases or not self._wanted.wants_pairs else 2 * _PAIRS
+        limit = _PAIRS if rows.in_index else _SENTENCES
         while not self._wanted.exhaustive and self.key < self._keys:
             if self._count(rows, self.key, limit + 1) <= limit:
                 return
@@ -67,24 +70,21 @@ class Effort:
 
     def passages_with(self, words: str, among: Rows | None) -> str:
         """As a JSON array. `among` must have had room made for it."""
-        steps, chosen, values = self._steps() * self.share, "TRUE", list[object]()
+        steps, probes = self._steps() * self.share, inf
         if among:
-            words_sought = sum(len(searchable(phrase).split()) for phrase in self._phrases)
-            probes = _PROBE * words_sought * self._count(among, self.key, _SENTENCES)
-            # Without the plus, FTS5 is asked of each of the concept's sentences by itself.
-            chosen = (
-                f"{'+' * (probes > steps)}rowid IN (SELECT {among.passage} FROM {among.source})"
-            )
-            steps = min(steps, probes)
-        self._narrow_to(self.share * _STEPS / max(1, steps))
-        values += [*among.values, self.key] if among else []
+            sought = sum(len(searchable(phrase).split()) for phrase in self._phrases)
+            probes = _PROBE * sought * self._count(among, self.key, _SENTENCES)
+        self._narrow_to(self.share * _STEPS / max(1, min(steps, probes)))
         limit = _PAIRS if self._wanted.wants_pairs else _SENTENCES
-        query = f"""
-            SELECT json_group_array(rowid), count(*), min(rowid) FROM (
-                SELECT rowid FROM passages WHERE passages MATCH ? AND {chosen}
-                {"" if chosen.startswith("rowid") else f"AND rowid >= {self.key << SENTENCE_BITS}"}
-                ORDER BY rowid DESC LIMIT {-1 if self._wanted.exhaustive else limit})"""
-        passages, self._matches, first = self._db.execute(query, (words, *values)).fetchone()
+        chosen = f"rowid IN (SELECT {among.passage} FROM {among.source})" if among else "1"
+        # With the plus, FTS5 walks all its matches. Without, it is asked of each chosen sentence.
+        if probes >= steps:
+            chosen = f"""+{chosen} AND rowid >= {self.key << SENTENCE_BITS}
+                         ORDER BY rowid DESC LIMIT {-1 if self._wanted.exhaustive else limit}"""
+        query = f"""SELECT json_group_array(rowid), count(*), min(rowid)
+                    FROM (SELECT rowid FROM passages WHERE passages MATCH ? AND {chosen})"""
+        values = [words, *among.values, self.key] if among else [words]
+        passages, self._matches, first = self._db.execute(query, values).fetchone()
         if self._matches == limit and not self._wanted.exhaustive:
             self.key = max(1, first >> SENTENCE_BITS)
         return str(passages)

@@ -35,7 +35,7 @@ def search(db: sqlite3.Connection, wanted: Search) -> Found:
         if wanted.wants_pairs:
             sureness = "confidence" if wanted.stance else "probability"
             columns, passage = ASSOCIATION_COLUMNS, _QUOTE
-            order = f"{sureness} DESC, document, disease, finding"
+            order = f"t.{sureness} DESC, t.document, t.disease, t.finding"
         else:
             columns, passage = f"t.id, p.value & {SENTENCE_MASK}", "p.value"
             order = "t.year DESC, t.id, p.value"
@@ -67,19 +67,26 @@ def _by_concept(wanted: Search) -> Rows | None:
     if not wanted.wants_pairs:
         source = f"mentions WHERE concept {ANY_OF} AND passage >= (? << {SENTENCE_BITS})"
         return Rows("passage", source, [as_list(concepts)])
-    # A disease's rows lie together, so they lead unless a finding's index can do better.
-    leading = "finding" if wanted.findings and wanted.stance else "disease"
-    table = "associations t" + " INDEXED BY associations_by_finding" * (leading == "finding")
-    conditions, values = _among(wanted, (leading, "stance") if leading == "finding" else (leading,))
-    return Rows(_QUOTE, f"{table} WHERE {conditions} AND t.key >= ?", values)
+    if not (wanted.findings and wanted.stance):
+        conditions, values = _among(wanted, "t", ("disease",))
+        return Rows(_QUOTE, f"associations t WHERE {conditions} AND t.key >= ?", values)
+    # The index has the disease too, so only the rows that match are looked up.
+    conditions, values = _among(wanted, "i", ("finding", "stance"))
+    index, where = (
+        "associations i INDEXED BY associations_by_finding",
+        f"WHERE {conditions} AND i.key >= ?",
+    )
+    same = "(t.disease, t.key, t.finding) = (i.disease, i.key, i.finding)"
+    source = f"{index} CROSS JOIN associations t ON {same} {where}"
+    return Rows(_QUOTE, source, values, in_index=f"{index} {where}")
 
 
-def _among(wanted: Search, leading: tuple[str, ...]) -> tuple[str, list[str]]:
+def _among(wanted: Search, table: str, leading: tuple[str, ...]) -> tuple[str, list[str]]:
     """The plus has a column filter the rows found, and not look them up again for each value."""
     stances = (wanted.stance,) if wanted.stance else ()
     allowed = {"disease": wanted.diseases, "finding": wanted.findings, "stance": stances}
     given = {column: as_list(ids) for column, ids in allowed.items() if ids}
-    conditions = [f"{'+' * (column not in leading)}t.{column} {ANY_OF}" for column in given]
+    conditions = [f"{'+' * (column not in leading)}{table}.{column} {ANY_OF}" for column in given]
     return " AND ".join(conditions), list(given.values())
 
 
@@ -90,7 +97,7 @@ def _pairs(wanted: Search, passages: str | None, key: int) -> tuple[str, list[ob
         assert rows  # a search has words or concepts
         source, values = rows.source, [*rows.values, key]
     else:
-        conditions, lists = _among(wanted, ())
+        conditions, lists = _among(wanted, "t", ())
         source = f"""json_each(?) p CROSS JOIN associations t INDEXED BY associations_by_key
             ON t.key = p.value >> {SENTENCE_BITS} AND t.sentence = p.value & {SENTENCE_MASK}
             WHERE {conditions}"""

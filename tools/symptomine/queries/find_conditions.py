@@ -80,7 +80,8 @@ def _clustered(
     triples = [
         triple
         for triple in method.triples("skip_gram" if asked.method == "clustering" else "transformer")
-        if asked.type in (None, triple.type) and (not findings or triple.symptom in findings)
+        if asked.type in (None, triple.type)
+        and (not findings or triple.symptom in findings)
         and triple.symptom not in rejected
     ]
     return len(triples), [

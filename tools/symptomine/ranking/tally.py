@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from symptomine.index.packing import packed, unpacked
 from symptomine.index.rows import Association, Naming, Scope, Standing
 from symptomine.literature.document import Source
 from symptomine.ranking.quotes import is_clear
@@ -21,6 +22,7 @@ from symptomine.vocabulary.lexicon import Vocabulary
 Counts = NDArray[np.int64]
 Cell = tuple[Source, int | None]
 MAX_QUOTES = 5
+_KEPT_OPEN = 20
 STUDIES = ("case_report", "review", "trial")
 
 
@@ -87,6 +89,7 @@ class Tally:
         """A document's rows must come together. `order` puts the best quotes first,
         and before them at most `accepted` that people have accepted, which are all kept."""
         heaps: dict[tuple[str, Cell], _Heap] = defaultdict(_Heap)
+        kept = MAX_QUOTES + accepted
         narrower = defaultdict[Cell, Counter[str]](Counter)
         # By standing, with None for those that count.
         self._documents = Counter[tuple[Standing | None, Cell]]()
@@ -104,8 +107,8 @@ class Tally:
                 heap = heaps[finding, cell]
                 heap.add(own, disease, is_atypical)
                 heap.quotes.append(min(own, key=order) if len(own) > 1 else own[0])
-                if len(heap.quotes) > 4 * MAX_QUOTES + accepted:
-                    heap.quotes = sorted(heap.quotes, key=order)[: MAX_QUOTES + accepted]
+                if len(heap.quotes) > 3 * kept:
+                    heap.quotes = sorted(heap.quotes, key=order)[:kept]
             narrower[cell].update(broader.difference(by_finding))
 
         self.findings = sorted({finding for finding, _ in heaps})
@@ -122,17 +125,23 @@ class Tally:
         sums = map(attrgetter(*Sums._fields), map(heaps.__getitem__, keys))
         self._sums = _integers(chain.from_iterable(sums)).reshape(-1, len(Sums._fields))
         self._best = np.array([heaps[key].best for key in keys])
-        self._order, self._quotes = order, defaultdict[str, list[Association]](list)
+        quotes = defaultdict[str, list[Association]](list)
         for (finding, _), heap in heaps.items():
-            self._quotes[finding] += heap.quotes
-        self._sorted: dict[str, list[Association]] = {}
+            is_long = len(heap.quotes) > kept
+            quotes[finding] += sorted(heap.quotes, key=order)[:kept] if is_long else heap.quotes
+        # Compressed, they take a twentieth of the memory, and a page needs only a few findings'.
+        self._quotes = {finding: packed(found) for finding, found in quotes.items()}
+        self._order, self._sorted = order, dict[str, list[Association]]()
 
         pairs = [(f, id, cell) for (f, cell), heap in heaps.items() for id in heap.diseases]
         self._diseases = {id: n for n, id in enumerate({named for _, named, _ in pairs})}
         self._is_typical = np.array([not is_atypical(id) for id in self._diseases], np.bool_)
         coded = [(self.places[f], self._diseases[d], cell_at[cell]) for f, d, cell in pairs]
         self._pairs = np.array(sorted(coded), np.int64).reshape(-1, 3).T
-        self.size = len(keys) // 5 + sum(map(len, self._quotes.values()))
+        # In rows of half a kilobyte, with room for the findings' traits and the open quotes.
+        self.size = (
+            len(keys) // 2 + len(self.findings) + sum(map(len, self._quotes.values())) // 500
+        )
 
     def _within(self, scope: Scope, papers_only: bool) -> NDArray[np.bool_]:
         return np.array([admits(scope, cell, papers_only) for cell in self._cells], np.bool_)
@@ -168,9 +177,12 @@ class Tally:
 
     def quotes(self, finding: str, scope: Scope) -> Iterable[Association]:
         """The best first, one for each document. Only the first `MAX_QUOTES` have no gaps."""
-        if finding not in self._sorted:
-            self._sorted[finding] = sorted(self._quotes.get(finding, ()), key=self._order)
-        return filter(scope.admits, self._sorted[finding])
+        if (rows := self._sorted.get(finding)) is None:
+            stored = unpacked(self._quotes[finding]) if finding in self._quotes else ()
+            rows = sorted(map(Association._make, stored), key=self._order)
+            if len(self._sorted) < _KEPT_OPEN:
+                self._sorted[finding] = rows
+        return filter(scope.admits, rows)
 
 
 def _integers(values: Iterable[int]) -> Counts:
