@@ -222,12 +222,12 @@ def test_a_confirmed_rejection_changes_the_answers(settings, without_definitions
         found = ask("search_evidence", library, disease="asthma", symptom=symptom)["evidence"]
         return [quote["document"] for quote in found]
 
-    for subject in ({"symptom": "wheezing", "document": "1"}, {"symptom": "nocturnal cough"}):
+    for subject in ({"symptom": "wheezing", "document": "1"}, {"symptom": "cough"}):
         made = ask("record_review", library, decision="reject", disease="asthma", **subject)
         settle(library, [made["review"]["id"]], "confirmed", "a curator", silent)
     [symptom] = ask("find_symptoms", library, disease="asthma")["symptoms"]
     assert (symptom["name"], symptom["papers"]) == ("Wheezing", 1)
-    assert (cited("wheezing"), cited("nocturnal cough")) == (["PMID:2"], [])
+    assert (cited("wheezing"), cited("cough")) == (["PMID:2"], [])
 
 
 def test_a_page_past_the_ten_thousandth_hit(index, vocabulary):

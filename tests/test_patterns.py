@@ -171,7 +171,7 @@ def test_a_person_decides_directly_on_synonyms_terms_and_patterns(ask, own, comm
         ({"pattern": "present with"}, "A pattern has SYMPTOM"),
         ({"term": "velvet toe", "synonym_of": "zzzz"}, "Unknown symptom"),
         ({"term": "velvet toe", "status": "confirmed"}, "Unknown argument"),
-        ({}, "Give a term or a pattern"),
+        ({}, "a term, or a pattern"),
     ],
 )
 def test_a_bad_proposal_is_refused(ask, own, arguments, message):

@@ -23,7 +23,8 @@ class Memo:
             entry = self._entries.get(key)
         if entry is None or entry[0] != state:
             value = compute()
-            entry = state, value, min(_ROWS, _LEAST + rows(value))
+            # The largest must outlast the small ones that the same answer needs.
+            entry = state, value, min(_ROWS // 2, _LEAST + rows(value))
             with self._lock:
                 self._entries[key] = entry
         remembered: T = entry[1]
