@@ -12,7 +12,7 @@ ABBREVIATIONS = _DATA / "abbreviations.tsv"
 
 @dataclass(frozen=True)
 class Corrections:
-    """The tables of corrections.toml, links.toml and synonyms.toml in data/, which explain them."""
+    """The tables of the TOML files in data/, which explain them."""
 
     everyday: list[str]
     not_findings: list[str]
@@ -29,15 +29,18 @@ class Corrections:
 
 
 def read_corrections() -> Corrections:
-    tables, links, wordings = (
+    tables, links, wordings, lay_names = (
         tomllib.loads((_DATA / f"{name}.toml").read_text("utf-8"))
-        for name in ("corrections", "links", "synonyms")
+        for name in ("corrections", "links", "synonyms", "lay_names")
     )
     tables["foreign_names"] = _lists(tables["foreign_names"])
     fields: dict[str, Any] = {
         key: _items(value) if isinstance(value, str) else value for key, value in tables.items()
     }
-    return Corrections(synonyms=_lists(wordings), **fields, **links)
+    synonyms = _lists(wordings)
+    for id, names in _lists(lay_names).items():
+        synonyms.setdefault(id, []).extend(names)
+    return Corrections(synonyms=synonyms, **fields, **links)
 
 
 def _lists(table: dict[str, str]) -> dict[str, list[str]]:
