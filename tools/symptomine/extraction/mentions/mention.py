@@ -24,6 +24,8 @@ class Mention:
     assumed: bool = False
     negation: Span | None = None
     hedge: Span | None = None
+    # The cue that makes it someone else's than the patient's: "family history", "mother".
+    experiencer: Span | None = None
 
     def span(self, tokens: Tokens) -> Span:
         return Span(tokens.starts[self.first], tokens.ends[self.stop - 1])
