@@ -29,8 +29,8 @@ def qualifier_rows_of(
                 found[*row[:2], label] = QualifierRow(row, type, *phrase, label, term)
         if frequency := statement.frequency:
             row = association_of(statement)
-            percent, n, total, phrase = frequency
+            percent, n, total, phrase, group = frequency
             found[*row[:2], row.sentence] = QualifierRow(
-                row, "frequency", *phrase, "", None, percent, n, total
+                row, "frequency", *phrase, group, None, percent, n, total
             )
     return list(found.values())

@@ -17,6 +17,8 @@ class StatedFrequency(NamedTuple):
     n: int | None
     total: int | None
     phrase: Span
+    # The paper's words for the part of the patients that it counted, or "" if it counted all.
+    group: str = ""
 
 
 class Statement(NamedTuple):
