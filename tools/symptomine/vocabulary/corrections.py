@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from symptomine.vocabulary.complaints import complaint_names
+
 _DATA = Path(__file__).parent / "data"
 ABBREVIATIONS = _DATA / "abbreviations.tsv"
 
@@ -40,6 +42,8 @@ def read_corrections() -> Corrections:
     synonyms = _lists(wordings)
     for id, names in _lists(lay_names).items():
         synonyms.setdefault(id, []).extend(names)
+    for id, name in complaint_names(tomllib.loads((_DATA / "complaints.toml").read_text("utf-8"))):
+        synonyms.setdefault(id, []).append(name)
     return Corrections(synonyms=synonyms, **fields, **links)
 
 
