@@ -7,6 +7,8 @@ from functools import cached_property
 from operator import attrgetter
 
 from symptomine.extraction.assertions.scopes import mark_assertions
+from symptomine.extraction.measurements.context import may_report_readings
+from symptomine.extraction.measurements.findings import Measurements
 from symptomine.extraction.mentions import coordination
 from symptomine.extraction.mentions.abbreviations import find_abbreviations
 from symptomine.extraction.mentions.bulk_tokeniser import BulkTokeniser
@@ -85,6 +87,8 @@ class Annotator:
         sentences, is_context = [], False
         body_start = len(tokens.text) - len(document.body)
         has_animals = study not in ("definition", "preclinical") and names_animals(tokens.spellings)
+        has_readings = may_report_readings(tokens, study, bool(document.title))
+        measurements = Measurements(self.vocabulary, tokens) if has_readings else None
         waiting = iter(mentions)
         mention = next(waiting, None)
         for number, (start, end) in enumerate(_sentence_spans(tokens.text, document.title)):
@@ -97,11 +101,15 @@ class Annotator:
                 if mention.stop <= stop and tokens.ends[mention.stop - 1] <= end:
                     sentence.mentions.append(mention)
                 mention = next(waiting, None)
-            if sentence.mentions:
-                mark_assertions(tokens, sentence)
             sentence.preclinical = study == "preclinical" or (
                 has_animals and speaks_of_animals(tokens.spellings[first:stop])
             )
+            measured = measurements.add_to(sentence) if measurements else ()
+            if sentence.mentions:
+                mark_assertions(tokens, sentence)
+            for reading in measured:
+                # A cue elsewhere in the sentence cannot deny a number.
+                reading.negation = reading.hedge = None
             sentences.append(sentence)
         return Annotation(document, tokens, sentences, study)
 
