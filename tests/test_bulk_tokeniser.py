@@ -9,7 +9,8 @@ from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.literature.document import Document
 
 AWKWARD = [*" -\n\t.,'’s()/%+_‐\u0301\u00ad\u00a0\0\ud800😀é٣", "a", "A", "1", "25", "Crohn", "'s"]
-TEXTS = st.lists(st.sampled_from(AWKWARD) | st.characters(), max_size=30).map("".join)
+DAMAGED = [*"¹ﬁ\u200b•:", "-\n", "\n- ", " - ", "fi ", "brosis", "ataxia", "hypo", "2,3"]
+TEXTS = st.lists(st.sampled_from(AWKWARD + DAMAGED) | st.characters(), max_size=30).map("".join)
 SHARED = BulkTokeniser()
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symptomine.extraction.mentions.tokens import Tokens, has_capital
+from symptomine.extraction.mentions.typesetting import SIGN_OF_DAMAGE
 from symptomine.vocabulary.spelling import TOKEN, word_of
 
 # Texts go through in blocks of this many characters, whose arrays fit the processor's cache.
@@ -51,7 +52,7 @@ class BulkTokeniser:
         table, joined = self._table, " ".join(["", *texts, ""])
         edges, hashes = _pieces(joined)
         found = table.find(joined, edges, hashes)
-        first, count = table.pieces.rows.take(found, 0).T
+        first, count, damaged = table.pieces.rows.take(found, 0).T
         # Each piece stands for `count` rows of the table of tokens, from its `first`.
         rows = (first - count.cumsum() + count).repeat(count) + np.arange(count.sum())
         starts, ends, codes, capitals = table.tokens.rows.take(rows, 0).T.copy()
@@ -62,13 +63,17 @@ class BulkTokeniser:
         shift = piece_starts - np.repeat(text_starts[:-1], np.diff(bounds))
         starts += shift
         ends += shift
-        for text, (low, high) in zip(texts, pairwise(bounds.tolist()), strict=True):
+        # A piece may start at the space before its text.
+        damaged_texts = set(np.searchsorted(text_starts, edges[damaged.nonzero()] + 1, "right") - 1)
+        for number, (low, high) in enumerate(pairwise(bounds.tolist())):
             tokens = Tokens.__new__(Tokens)
-            tokens.text, tokens.raw = text, raw[low:high].tolist()
+            tokens.text, tokens.raw = texts[number], raw[low:high].tolist()
             tokens.spellings = tuple(spellings[low:high].tolist())
             tokens.starts, tokens.ends = starts[low:high].data, ends[low:high].data
             tokens.codes = codes[low:high].data
             tokens.capitalised = capitals[low:high].nonzero()[0].tolist()
+            tokens.item_openers = ()
+            tokens.repair(number in damaged_texts)
             yield tokens
 
 
@@ -128,8 +133,8 @@ class _GrowingArray:
 
 class _PieceTable:
     def __init__(self) -> None:
-        # For each piece, its first token's row and its number of tokens.
-        self.pieces = _GrowingArray(2, np.int64)
+        # For each piece, its first token's row, its number of tokens, and whether it looks damaged.
+        self.pieces = _GrowingArray(3, np.int64)
         # For each token, its start and end in its piece, its code, and whether it has a capital.
         self.tokens = _GrowingArray(4, np.int64)
         # For each token, how it is written and spelled.
@@ -163,7 +168,8 @@ class _PieceTable:
         tokens: list[tuple[int, int, int, bool]] = []
         for piece in new:
             found = list(TOKEN.finditer(piece))
-            pieces.append((self.tokens.size + len(tokens), len(found)))
+            is_damaged = SIGN_OF_DAMAGE.search(piece) is not None
+            pieces.append((self.tokens.size + len(tokens), len(found), is_damaged))
             for token in found:
                 raw = token[0]
                 word = word_of(raw)
