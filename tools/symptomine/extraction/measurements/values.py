@@ -34,7 +34,8 @@ _LINK = re.compile(
 )
 # A verb that runs straight into a number gives the size of a change: "dropped 3 g/dL".
 _CHANGED_BY = re.compile(
-    r"(?:creased|dropped|declined|climbed|reduced|fell|fallen|rose|risen|down|up)(?: about| around)?[ +−-]*$"
+    r"(?:creased|dropped|declined|climbed|reduced|fell|fallen|rose|risen|down|up)"
+    r"(?: about| around)?[ +−-]*$"
 )
 _UNIT_END = re.compile(r"[\w%℃℉](?!\w)\)?")
 _LONGEST_UNIT = 30
