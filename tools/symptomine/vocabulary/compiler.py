@@ -5,7 +5,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter, itemgetter
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from symptomine.vocabulary.names import (
     without_remarks,
 )
 from symptomine.vocabulary.obsolescence import current_id
+from symptomine.vocabulary.own_findings import broader_term
 from symptomine.vocabulary.refusals import refusals
 from symptomine.vocabulary.release import Release
 from symptomine.vocabulary.sources import Ancestry, Sources, read_sources
@@ -189,7 +190,7 @@ def _concepts(
         )
         # OMIM also lists susceptibilities to common diseases, which MeSH or HPO then knows too.
         catalogues = ("ORPHA:",) if cluster.mesh or cluster.hpo else ("ORPHA:", "OMIM:")
-        yield Concept(
+        concept = Concept(
             id=first.id,
             name=name,
             kind=_kind(cluster, is_disease, sign, above),
@@ -201,6 +202,17 @@ def _concepts(
             is_vague=bool(keys & vague) or _is_organ_system(phenotype),
             is_rare=not sign and any(xref.startswith(catalogues) for xref in xrefs),
         )
+        if own := corrections.findings.get(first.id):
+            broader = broader_term(first, phenotypes)
+            concept = replace(
+                concept,
+                kind="lab" if own.kind == "lab" else "symptom",
+                xrefs=(broader, first.id) if broader else (first.id,),
+                is_disease=False,
+                is_sign_or_symptom=own.kind in ("symptom", "sign"),
+                is_vague=False,
+            )
+        yield concept
 
 
 def _is_organ_system(phenotype: Term | None) -> bool:
@@ -240,8 +252,14 @@ def _corrected_names(
     same = sources.links.same
     catalogued = [(n, owner[same[id]]) for id, n in annotated.items() if same.get(id) in owner]
     names = list(reassigned(without_foreign(listed, foreign), catalogued))
+    # Our own finding is narrower than the HPO term that another table gives the same words.
+    own = {name_key(name): id for id in corrections.findings for name in corrections.synonyms[id]}
     for id in filter(owner.__contains__, corrections.synonyms):
-        names += [(name, Rank.CORRECTION, owner[id]) for name in corrections.synonyms[id]]
+        names += [
+            (name, Rank.CORRECTION, owner[id])
+            for name in corrections.synonyms[id]
+            if own.get(cached_forms(name).key, id) == id
+        ]
     return names
 
 

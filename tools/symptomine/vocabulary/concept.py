@@ -7,6 +7,11 @@ Kind = Literal["disease", "symptom", "lab", "anatomy", "drug"]
 # What an imported term is. A finding or a translation only adds to a concept that exists.
 Role = Literal["disease", "symptom", "finding", "anatomy", "drug", "translation"]
 
+# The prefix of the findings that HPO lacks and data/findings.toml adds.
+OWN_PREFIX = "SMN:"
+# The ids that have a place in HPO's hierarchy.
+PHENOTYPE_PREFIXES = ("HP:", OWN_PREFIX)
+
 
 @dataclass(slots=True, eq=False)
 class Term:

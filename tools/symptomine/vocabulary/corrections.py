@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from symptomine.vocabulary.complaints import complaint_names
+from symptomine.vocabulary.own_findings import OwnFinding
 
 _DATA = Path(__file__).parent / "data"
 ABBREVIATIONS = _DATA / "abbreviations.tsv"
@@ -28,6 +29,7 @@ class Corrections:
     foreign_names: dict[str, list[str]]
     equal: dict[str, str]
     unequal: dict[str, str]
+    findings: dict[str, OwnFinding]
 
 
 def read_corrections() -> Corrections:
@@ -44,7 +46,18 @@ def read_corrections() -> Corrections:
         synonyms.setdefault(id, []).extend(names)
     for id, name in complaint_names(tomllib.loads((_DATA / "complaints.toml").read_text("utf-8"))):
         synonyms.setdefault(id, []).append(name)
-    return Corrections(synonyms=synonyms, **fields, **links)
+    findings = _own_findings()
+    for id, finding in findings.items():
+        synonyms.setdefault(id, []).extend([finding.name, *finding.synonyms])
+    return Corrections(synonyms=synonyms, findings=findings, **fields, **links)
+
+
+def _own_findings() -> dict[str, OwnFinding]:
+    rows = tomllib.loads((_DATA / "findings.toml").read_text("utf-8"))
+    return {
+        id: OwnFinding(row["name"], row["kind"], row["parent"], _items(row.get("synonyms", "")))
+        for id, row in rows.items()
+    }
 
 
 def _lists(table: dict[str, str]) -> dict[str, list[str]]:

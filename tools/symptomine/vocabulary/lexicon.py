@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.concept import OWN_PREFIX, Concept
 from symptomine.vocabulary.names import Rank
 from symptomine.vocabulary.refusals import Refusal
 from symptomine.vocabulary.spelling import forms_of, name_key
@@ -182,10 +182,11 @@ class Vocabulary:
         )
 
     def phenotype_names(self) -> list[tuple[str, str]]:
-        """(name, concept id) for the HPO terms that have more names than their label."""
+        """(name, concept id) for the phenotypes that have more names than their label."""
         query = f"""SELECT name, concept FROM names WHERE rank <= {Rank.LOOSE:d} AND concept IN (
                         SELECT concept FROM names JOIN concepts ON id = concept
-                        WHERE finding LIKE 'HP:%' GROUP BY concept HAVING count(DISTINCT key) > 1)
+                        WHERE finding LIKE 'HP:%' OR finding LIKE '{OWN_PREFIX}%'
+                        GROUP BY concept HAVING count(DISTINCT key) > 1)
                     GROUP BY key HAVING rank = min(rank) ORDER BY key"""
         return self._rows(query)
 

@@ -80,7 +80,7 @@ def merge(
 ) -> list[Cluster]:
     """Clusters that hold every term once."""
     clusters = [Cluster(mondo=term) for term in mondo]
-    apart = set(corrections.apart)
+    apart = {*corrections.apart, *corrections.findings}
 
     def corrected(term: Term) -> list[str]:
         return [corrections.same[term.id]] if term.id in corrections.same else []

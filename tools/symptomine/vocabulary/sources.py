@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from symptomine.vocabulary import hpo, mondo
 from symptomine.vocabulary.catalogues import CATALOGUES, Links, current_links
-from symptomine.vocabulary.concept import Term
+from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES, Term
 from symptomine.vocabulary.corrections import Corrections
 from symptomine.vocabulary.crosswalk import Crosswalk, read_crosswalk
 from symptomine.vocabulary.obsolescence import Obsolete, obsolete_ids
+from symptomine.vocabulary.own_findings import own_terms
 from symptomine.vocabulary.release import Release
 from symptomine.vocabulary.semantic_network import USUAL_ROLES, role_of
 
@@ -20,6 +21,7 @@ Ancestry = dict[str, tuple[str, ...]]
 @dataclass(frozen=True)
 class Sources:
     diseases: list[Term]
+    # HPO's terms, and our own findings.
     phenotypes: list[Term]
     mesh: list[Term]
     # Names of the MeSH supplementary records that Mondo diseases point to.
@@ -38,13 +40,14 @@ def read_sources(releases: Sequence[Release], corrections: Corrections) -> Sourc
     crosswalk = read_crosswalk()
     imported = [term for release in releases for term in release.terms]
     newer = [t for t in imported if not t.role and t.id.startswith(_PREFIXES)]
-    terms = _updated([*mondo.read_terms(), *hpo.read_terms(), *crosswalk.mesh], newer)
+    own = own_terms(corrections.findings, newer)
+    terms = _updated([*mondo.read_terms(), *hpo.read_terms(), *own, *crosswalk.mesh], newer)
     obsolete = obsolete_ids(terms)
     links = current_links(crosswalk, newer, corrections, obsolete)
     _set_xrefs(terms, crosswalk, links)
     mondo_terms, hpo_terms, mesh = (
         [term for id, term in terms.items() if id.startswith(prefix) and not term.is_obsolete]
-        for prefix in _PREFIXES
+        for prefix in ("MONDO:", PHENOTYPE_PREFIXES, "MESH:")
     )
     by_tree = {tree: term.id for term in mesh for tree in term.trees}
     for term in mesh:
