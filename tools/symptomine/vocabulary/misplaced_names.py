@@ -4,19 +4,30 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from symptomine.vocabulary.names import Name, Rank, cached_forms, unordered, unordered_key
+from symptomine.vocabulary.spelling import name_key
 
 # MeSH files narrower diseases as entry terms, and Mondo's synonyms are not all exact.
 _UNSURE = (Rank.MONDO_SYNONYM, Rank.ENTRY_TERM)
 
 
 def without_foreign(names: list[Name], foreign: Mapping[str, list[str]]) -> list[Name]:
-    """`foreign` lists, by concept, the names that it must not have in any word order."""
-    keys = {id: set(map(unordered_key, its_names)) for id, its_names in foreign.items()}
-    return [
+    """`foreign` lists, by concept, the names that it must not have in any word order.
+
+    An entry such as "rapid breathing -> tachypnea" also gives the first name to the concept that
+    has the best claim to the second.
+    """
+    entries = {id: [entry.partition(" -> ") for entry in listed] for id, listed in foreign.items()}
+    keys = {id: {unordered_key(name) for name, _, _ in its} for id, its in entries.items()}
+    kept = [
         (name, rank, id)
         for name, rank, id in names
         if id not in keys or unordered_key(name) not in keys[id]
     ]
+    moves = [(name, name_key(to)) for its in entries.values() for name, _, to in its if to]
+    wanted = {key for _, key in moves}
+    claims = [(rank, id, key) for n, rank, id in kept if (key := cached_forms(n).key) in wanted]
+    owner = {key: id for _, id, key in sorted(claims, reverse=True)}
+    return kept + [(name, Rank.SYNONYM, owner[key]) for name, key in moves if key in owner]
 
 
 def reassigned(names: list[Name], catalogued: Iterable[tuple[str, str]]) -> Iterator[Name]:
