@@ -8,7 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from symptomine.extraction.mentions.disambiguation import Disambiguator
 from symptomine.extraction.mentions.mention import Mention
+from symptomine.extraction.mentions.senses import ACRONYMS
+from symptomine.extraction.mentions.sites import SITES
 from symptomine.extraction.mentions.tokens import Tokens, word_set
 from symptomine.vocabulary.lexicon import Phrase, Vocabulary
 from symptomine.vocabulary.spelling import COPULAS, PREPOSITIONS
@@ -21,6 +24,7 @@ _AT_ONCE = 16
 _WORD_BITS, _PATTERN_BITS = 16, 11
 
 _LEVELS = word_set("level")
+_NOT_A_SITE = word_set("cancer tumor hospital child infant adult anxiety osteoporosis")
 _TYPED = word_set("type stage grade deficiency")
 # Words that can follow a complete noun phrase. Before any other, the last word of a reordered
 # name belongs to something else: "cancer in lung transplant recipients".
@@ -38,7 +42,7 @@ _Window = tuple[int, int, int]
 
 
 class Matches(NamedTuple):
-    # The longest matches that do not overlap, in order.
+    # The longest matches that do not overlap, in order, each in the sense that it has here.
     mentions: list[Mention]
     # The positions that they take, with those of decoys such as "stroke volume".
     taken: set[int]
@@ -47,6 +51,7 @@ class Matches(NamedTuple):
 class Matcher:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self._disambiguator = Disambiguator(vocabulary)
         signatures = vocabulary.signatures
         bits = np.random.default_rng(0).integers(64, size=(5, 2**_PATTERN_BITS))
         self._patterns = np.bitwise_or.reduce(1 << bits)
@@ -81,7 +86,7 @@ class Matcher:
                 if phrase.concept:
                     mentions.append(Mention(phrase.concept, positions.start, stop))
         mentions.sort(key=attrgetter("first"))
-        return Matches(mentions, taken)
+        return Matches(self._disambiguator.resolve(tokens, mentions), taken)
 
     def inside(self, tokens: Tokens, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
         """Each shorter name that one of the mentions holds, with that mention."""
@@ -139,7 +144,8 @@ class Matcher:
         phrases = self._vocabulary.phrases(signature)
         spellings = tokens.spellings
         if len(positions) == 1:
-            return _single_word(spellings[positions[0]], phrases)
+            is_acronym = tokens.raw[positions[0]] in ACRONYMS
+            return None if is_acronym else _single_word(spellings[positions[0]], phrases)
         spelling = " ".join(itemgetter(*positions)(spellings))
         if spelling == phrases[0].spelling and "," not in spelling:
             return phrases[0]  # Most names are written exactly as they are listed.
@@ -154,10 +160,24 @@ class Matcher:
         following = tokens.spelling(positions[-1] + 1)
         if " , " in spelling and following.isalpha() and following not in _AFTER_PHRASE:
             return None
+        if not (in_order and in_order.spelling == spelling) and _is_cut_short(
+            spellings[positions[-1]], following
+        ):
+            return None
         if in_order and fillers <= in_order.fillers | _LEVELS:
             return in_order
         phrase = in_order or phrases[0]
         return phrase if _may_reorder(tokens, positions, fillers, phrase) else None
+
+
+def _is_cut_short(last: str, following: str) -> bool:
+    """Whether a match ends in a site's adjective that describes the next word.
+
+    "Abnormal gastric emptying" has the roots of "abnormal stomach", but is not about its shape.
+    """
+    is_adjective = last in SITES and last.endswith(("al", "ar", "ic", "ary", "ous", "ine", "ony"))
+    is_noun = last in ("intestine", "spine", "ovary", "ear")
+    return is_adjective and not is_noun and following.isalpha() and following not in _AFTER_PHRASE
 
 
 def _single_word(spelling: str, phrases: tuple[Phrase, ...]) -> Phrase | None:
@@ -180,6 +200,12 @@ def _may_reorder(
     if not all(word[0].isalnum() for word in words) or {"and", "or", "with"} & {
         words[0], words[-1]
     }:  # fmt: skip
+        return False
+    # A number that opens the words belongs to what stands before: "IL-12 in schizophrenia".
+    if words[0].isdigit() and fillers & PREPOSITIONS:
+        return False
+    # These are settings and not sites: "pain in cancer" need not be cancer pain.
+    if "in" in fillers - phrase.fillers and words[-1] in _NOT_A_SITE:
         return False
     following = tokens.spelling(positions[-1] + 1)
     if fillers & (PREPOSITIONS | COPULAS):
