@@ -77,6 +77,7 @@ def test_an_abnormal_reading_gives_its_finding(annotator, text, finding):
         "Plates were incubated at a temperature of 42 °C.",
         "She had thrombocytopenia (platelets 20,000/µL).",
         "She never had a temperature above 38.5 °C.",
+        "The cells held EMA and CK-7.",
         "Neutrophils were 80%.",
         "His height was 3 SD.",
     ],

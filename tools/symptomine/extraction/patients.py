@@ -25,7 +25,7 @@ _NUMBER += f"|{'|'.join(_NUMBERS)}"
 _GAP = r"[-‐‑–\s]{0,3}"
 _UNIT = r"(?:year|yr|y|month|mo|week|wk|day|hour)s?"
 # A search for these words is far quicker than one for a number, so an age is read from its end.
-_OLD = re.compile(r"old\b(?<![a-z]old)|yo\b(?<![a-z]yo)|y/o\b|y\.o\b|aged \d")
+_OLD = re.compile(r"old\b(?<![a-z]old)|Old\b|yo\b(?<![a-z]yo)|y/o\b|y\.o\b|aged \d")
 _BEFORE_OLD = re.compile(rf"(?i)(?<![\w.])({_NUMBER}){_GAP}(?:({_UNIT}){_GAP})?$")
 _AGED = re.compile(rf"aged (\d{{1,3}})(?![-–.,]?\d| to | or | and )(?: ({_UNIT})\b)?")
 _BEFORE_AGED = re.compile(r"\b(woman|female|girl|man|male|boy|patient|child|infant),? $")
@@ -34,6 +34,8 @@ _ENDS_DESCRIPTION = frozenset(
     ". ; : with who was is had has and presented presents in of whose born".split()
 )
 _RELATIVE_BEFORE = re.compile(r"(?i)(?:\b(?:his|her|their|born to an?(?: \w+)?)|['’]s) $")
+# The number then ends a range or gives the spread of a mean: "39 ± 7 years old".
+_SPREAD_BEFORE = re.compile(r"(?:±|\+/?-|\d ?[-–]|\d to) ?$")
 _RELATIVE_AFTER = re.compile(rf"\W+(?:\w+ )?(?:{_KIN})\b(?! of)")
 _SHE, _HE = re.compile(r"\b(?:[Ss]he|[Hh]er)\b"), re.compile(r"\b(?:[Hh]e|[Hh]is)\b")
 
@@ -70,9 +72,11 @@ def _patient(text: str, mark: re.Match[str]) -> Patient | None:
             return None
         return Patient(_years(age), _SEXES.get(noun[1]), noun.start())
     age = _BEFORE_OLD.search(text, earliest, mark.start())
-    if not age or (mark[0] == "old" and not age[2]):
+    if not age or (mark[0].lower() == "old" and not age[2]):
         return None
     if _RELATIVE_BEFORE.search(text, max(0, age.start() - 24), age.start()):
+        return None
+    if _SPREAD_BEFORE.search(text, max(0, age.start() - 8), age.start()):
         return None
     if _RELATIVE_AFTER.match(text, mark.end()):
         return None

@@ -97,6 +97,8 @@ def value_after(text: str, start: int, end: int, units: Container[str]) -> Value
     unit, stop = _unit(text, link.end(), end, units)
     if not unit and not _AFTER_BARE_NUMBER.match(text, stop, end):
         return None
+    if not unit and link.start("sign") == start:
+        return None  # "CK-7" is a name.
     unit = unit or ("sd" if link["deviation"] else "")
     numbers = tuple(number_of(written) for written in link.group("number", "until") if written)
     is_negative = link["sign"] and link["sign"][0] != "+"
