@@ -42,6 +42,9 @@ def about_fever(annotator, title, abstract, stance="supports", mesh=()):
         (STUDY, "We enrolled 90 patients aged 2 to 15 years. Half had fever.", "children"),
         (STUDY, "We enrolled 90 patients aged 12 to 50 years. Half had fever.", ""),
         ("Sarcoidosis in the elderly", "Half had fever.", "adults older_adults"),
+        (STUDY, "Stiff-man syndrome can cause fever.", ""),
+        (STUDY, "Ten patients (41 ± 6 years old) had fever.", ""),
+        (STUDY, "Fever is brief in comparison with adults.", ""),
         ("Childhood-onset sarcoidosis", "Half had fever.", ""),
         ("Survivors of childhood cancer", "Half had fever.", ""),
         ("Mothers of children with asthma", "Half had fever.", ""),
@@ -73,6 +76,7 @@ def test_check_tags_count_only_when_one_sided(annotator, mesh, groups):
         ("Velumab or zorvatinib in gout", "The main adverse event was fever.", None),
         ("Velumab for fever", "The main adverse event was fever.", None),
         (STUDY, "He developed fever, which resolved with ibuprofen.", None),
+        (STUDY, "Velumab caused rash, whereas fever marked the other arm.", None),
         (STUDY, "Placebo caused fever.", None),
     ],
 )

@@ -43,13 +43,14 @@ _NOT_PATIENTS = word_set(
     """onset type form pugh turcotte respiratory still t height hormone steroid pattern relative
     carrier donor control volunteer partner test rate loss outcome trauma abuse maltreatment
     adversity sexual history literature cardiologist neurologist surgeon brain tissue cell stem
-    tau hemoglobin"""
+    tau hemoglobin syndrome"""
 )
 # Shortly before a group, these make it only a part of the patients: "mostly in young women".
 _PARTLY = word_set(
     """% percent mostly mainly predominantly primarily especially particularly commonly frequently
     often usually typically generally more most majority including include affect affecting
-    affects occur occurring than rare rarely even also except excluding excluded non prevalent"""
+    affects occur occurring than rare rarely even also except excluding excluded non prevalent
+    comparison compared unlike"""
 )
 _SHARES = word_set("predominance preponderance ratio sex gender")
 _PEOPLE = word_set("patient adult people person individual subject women men population")

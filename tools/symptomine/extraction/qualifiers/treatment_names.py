@@ -38,7 +38,7 @@ _THERAPIES = word_set(
 # MeSH lists these as drugs, but a paper seldom means a dose of them.
 _NOT_GIVEN = word_set(
     """placebo saline serotonin dopamine glucose calcium sodium potassium oxygen cholesterol
-    cortisol alcohol ethanol inflammatory creatinine antioxidant drug agent"""
+    cortisol alcohol ethanol inflammatory creatinine antioxidant drug agent uric folic acid hormone"""
 )
 _NOT_A_DOSE = word_set(
     """level concentration receptor deficiency resistance resistant refractory naive free sparing
@@ -69,6 +69,7 @@ def treatments_in(tokens: Tokens, sentence: Sentence) -> list[Treatment]:
         for m in sentence.mentions
         if m.concept.kind == "drug"
         and not m.assumed
+        and tokens.spelling(m.first - 1) != "factor"  # TNF alpha blockers are not alpha blockers.
         and not _NOT_GIVEN.issuperset(set(words[m.first : m.stop]) - {"anti"})
     ]
     own = words[sentence.first : sentence.stop]
@@ -82,6 +83,7 @@ def treatments_in(tokens: Tokens, sentence: Sentence) -> list[Treatment]:
         first = i - (words[i] in _HEADS or words[i] == "therapy")
         while first > max(sentence.first, i - _SPAN_BEFORE) and tokens.is_hyphenated(first):
             first -= 1
+        first += words[first] in ("post", "pre")
         if first >= sentence.first:
             found.append(Treatment(first, i + 1, words[i]))
     joined: list[Treatment] = []

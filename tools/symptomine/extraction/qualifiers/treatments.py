@@ -23,7 +23,7 @@ _CAUSED_BY = re.compile(
 )
 _HARMS = word_set(
     """adverse toxicity toxic side complication complicated ae teae trae grade tolerated
-    tolerability developed experienced postoperative induced cause caused discontinued
+    tolerability developed experienced postoperative cause caused discontinued
     discontinuation"""
 )
 # Near a treatment, these say that it was given for the finding or that it spared the patients.
@@ -31,7 +31,8 @@ _BENEFITS = word_set(
     """prevent prevented preventing prevention prophylaxis prophylactic thromboprophylaxis reduce
     reduced reducing relieve relieved relief improve improved improvement alleviate ameliorate
     resolved responded required requiring necessitating managed management controlled reversed
-    less fewer lower against protect effective despite"""
+    less fewer lower against protect effective despite inhibits decrease ameliorating avoid safely
+    minimal"""
 )
 # Before a finding, these say that the treatment did not cause it.
 _SPARING = word_set("lower less fewer reduced decreased without prophylaxis prevent prevention")
@@ -39,9 +40,11 @@ _PREVENTING = word_set("prevent preventing prevention prophylaxis prophylactic t
 _SURGICAL = word_set("postoperative perioperative intraoperative")
 _AFTER_PROCEDURE = _SURGICAL | word_set("after following complication adverse procedure")
 _GIVEN_FOR = word_set("for treat treating")
-_NOT_RECEIVED = word_set("no without before prior than compared")
+_NOT_RECEIVED = word_set("no without before prior than compared discontinuation")
 _COMPARING = word_set("versus vs compared comparison comparing than")
 _CLOTS = ("hrombosis", "embolism")
+_BREAKS = word_set("placebo whereas while than")
+_SETTINGS = word_set("chemotherapy radiotherapy transfusion anticoagulation therapy")
 _ARMS = word_set("group arm respectively placebo control")
 
 
@@ -51,6 +54,8 @@ def treatment_of(statement: Statement) -> Span | None:
     if statement.stance != "treatment_effect" or annotation.is_chinese:
         return None
     tokens, finding = annotation.tokens, statement.finding
+    if finding.negation:
+        return None
     named = [
         treatment
         for treatment in treatments_in(tokens, sentence)
@@ -59,13 +64,15 @@ def treatment_of(statement: Statement) -> Span | None:
     cause = _linked(tokens, named, finding)
     words = tokens.spellings[sentence.first : sentence.stop]
     is_surgical = not _SURGICAL.isdisjoint(words)
-    if not cause and not _HARMS.isdisjoint(words):
+    # In "stress-induced fever", the cause is named, though it is not a treatment that we know.
+    has_other_cause = tokens.spelling(finding.first - 1) == "induced"
+    if not cause and not has_other_cause and not _HARMS.isdisjoint(words):
         if not _SPARING.isdisjoint(tokens.spellings[sentence.first : finding.first]):
             return None
         if named:
             cause = _only_one(tokens, sentence, named, finding)
         elif _ARMS.isdisjoint(words):
-            cause = _in_title(annotation, finding)
+            cause = _in_title(annotation, finding, is_surgical or "procedure" in words)
         # What follows an operation is seldom a drug's doing, and an operation needs such a word.
         if cause and (_AFTER_PROCEDURE.isdisjoint(words) if cause.is_procedure else is_surgical):
             return None
@@ -97,7 +104,8 @@ def _only_one(
     treatment = min(named, key=lambda t: abs(t.first - finding.first))
     between = _between(tokens, treatment, finding)
     before = tokens.spellings[max(sentence.first, treatment.first - 3) : treatment.first]
-    if not _BENEFITS.isdisjoint((*between, *before)) or "placebo" in between:
+    after = tokens.spellings[finding.stop : finding.stop + 1]
+    if not _BENEFITS.isdisjoint((*between, *before, *after)) or not _BREAKS.isdisjoint(between):
         return None
     if not _NOT_RECEIVED.isdisjoint(before):
         return None
@@ -110,7 +118,7 @@ def _only_one(
     return None if is_remedy else treatment
 
 
-def _in_title(annotation: Annotation, finding: Mention) -> Treatment | None:
+def _in_title(annotation: Annotation, finding: Mention, is_surgical: bool) -> Treatment | None:
     tokens, title = annotation.tokens, annotation.title
     if not title:
         return None
@@ -122,4 +130,8 @@ def _in_title(annotation: Annotation, finding: Mention) -> Treatment | None:
     if not _PREVENTING.isdisjoint(words) and finding.concept.finding_name.endswith(_CLOTS):
         return None
     is_compared = not _COMPARING.isdisjoint(words) and "placebo" not in words
-    return named[0] if len({t.key for t in named}) == 1 and not is_compared else None
+    if is_compared or len({treatment.key for treatment in named}) != 1:
+        return None
+    # A title's operation or kind of therapy is often only the setting in which a drug was tried.
+    is_setting = not is_surgical if named[0].is_procedure else named[0].key in _SETTINGS
+    return None if is_setting else named[0]
