@@ -38,7 +38,8 @@ _THERAPIES = word_set(
 # MeSH lists these as drugs, but a paper seldom means a dose of them.
 _NOT_GIVEN = word_set(
     """placebo saline serotonin dopamine glucose calcium sodium potassium oxygen cholesterol
-    cortisol alcohol ethanol inflammatory creatinine antioxidant drug agent uric folic acid hormone"""
+    cortisol alcohol ethanol inflammatory creatinine antioxidant drug agent uric folic acid
+    hormone"""
 )
 _NOT_A_DOSE = word_set(
     """level concentration receptor deficiency resistance resistant refractory naive free sparing
