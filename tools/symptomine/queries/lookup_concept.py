@@ -7,7 +7,7 @@ from symptomine.queries.citations import Named
 from symptomine.queries.notes import paging
 from symptomine.queries.tool import Arguments, Name, Result, Tool
 from symptomine.vocabulary.concept import Concept
-from symptomine.vocabulary.resolution import candidates, similar, why_refused
+from symptomine.vocabulary.resolution import candidates, meanings, similar, why_refused
 
 _SYNONYMS = 8
 
@@ -36,7 +36,11 @@ class Concepts(Result):
 
 
 def lookup_concept(library: Library, arguments: LookupConcept) -> Concepts:
-    exact = candidates(library.vocabulary, arguments.query)
+    exact = (
+        candidates(library.vocabulary, arguments.query)
+        or meanings(library.vocabulary, arguments.query, "disease")
+        or meanings(library.vocabulary, arguments.query, "symptom")
+    )
     found = exact or similar(library.vocabulary, arguments.query, 50)
     notes = []
     if reason := why_refused(library.vocabulary, arguments.query):
@@ -51,7 +55,9 @@ def lookup_concept(library: Library, arguments: LookupConcept) -> Concepts:
 def _describe(library: Library, concept: Concept, exact: bool) -> Described:
     vocabulary, named = library.vocabulary, Named.of(concept)
     role = Named.finding if named.id != concept.id else Named.disease
-    synonyms = [name for name in vocabulary.names_of(concept) if name.lower() != named.name.lower()]
+    # The sources' own names come before the many wordings that are only there to be matched.
+    names = dict.fromkeys([*vocabulary.exact_names(concept), *vocabulary.names_of(concept)])
+    synonyms = [name for name in names if name.lower() != named.name.lower()]
     return Described(
         **named.model_dump(),
         exact=exact,
