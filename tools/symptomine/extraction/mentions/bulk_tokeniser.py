@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from symptomine.extraction.mentions.lists import has_lines_or_bullets
 from symptomine.extraction.mentions.tokens import Tokens, has_capital
-from symptomine.extraction.mentions.typesetting import SIGN_OF_DAMAGE
+from symptomine.extraction.mentions.typesetting import damage_in
 from symptomine.vocabulary.spelling import TOKEN, word_of
 
 # Texts go through in blocks of this many characters, whose arrays fit the processor's cache.
@@ -52,7 +53,7 @@ class BulkTokeniser:
         table, joined = self._table, " ".join(["", *texts, ""])
         edges, hashes = _pieces(joined)
         found = table.find(joined, edges, hashes)
-        first, count, damaged = table.pieces.rows.take(found, 0).T
+        first, count, signs = table.pieces.rows.take(found, 0).T
         # Each piece stands for `count` rows of the table of tokens, from its `first`.
         rows = (first - count.cumsum() + count).repeat(count) + np.arange(count.sum())
         starts, ends, codes, capitals = table.tokens.rows.take(rows, 0).T.copy()
@@ -63,8 +64,9 @@ class BulkTokeniser:
         shift = piece_starts - np.repeat(text_starts[:-1], np.diff(bounds))
         starts += shift
         ends += shift
-        # A piece may start at the space before its text.
-        damaged_texts = set(np.searchsorted(text_starts, edges[damaged.nonzero()] + 1, "right") - 1)
+        # Each text has a piece that starts at the space before it.
+        first_pieces = edges.searchsorted(np.array(text_starts[:-1]) - 1)
+        damage = np.bitwise_or.reduceat(signs, first_pieces).tolist()
         for number, (low, high) in enumerate(pairwise(bounds.tolist())):
             tokens = Tokens.__new__(Tokens)
             tokens.text, tokens.raw = texts[number], raw[low:high].tolist()
@@ -73,7 +75,9 @@ class BulkTokeniser:
             tokens.codes = codes[low:high].data
             tokens.capitalised = capitals[low:high].nonzero()[0].tolist()
             tokens.item_openers = ()
-            tokens.repair(number in damaged_texts)
+            # The dash of a list is a loose hyphen, and so counts as damage.
+            if damage[number] or has_lines_or_bullets(tokens.text, 0, len(tokens.text)):
+                tokens.repair(damage[number])
             yield tokens
 
 
@@ -133,7 +137,7 @@ class _GrowingArray:
 
 class _PieceTable:
     def __init__(self) -> None:
-        # For each piece, its first token's row, its number of tokens, and whether it looks damaged.
+        # For each piece, its first token's row, its number of tokens, and its signs of damage.
         self.pieces = _GrowingArray(3, np.int64)
         # For each token, its start and end in its piece, its code, and whether it has a capital.
         self.tokens = _GrowingArray(4, np.int64)
@@ -168,8 +172,7 @@ class _PieceTable:
         tokens: list[tuple[int, int, int, bool]] = []
         for piece in new:
             found = list(TOKEN.finditer(piece))
-            is_damaged = SIGN_OF_DAMAGE.search(piece) is not None
-            pieces.append((self.tokens.size + len(tokens), len(found), is_damaged))
+            pieces.append((self.tokens.size + len(tokens), len(found), damage_in(piece)))
             for token in found:
                 raw = token[0]
                 word = word_of(raw)

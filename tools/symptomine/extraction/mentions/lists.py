@@ -24,7 +24,8 @@ _LEAD_IN_END = re.compile(
 # A list starts on a new line, or in the same line where a page's line breaks were lost.
 _OPENING = re.compile(r"\n\s*")
 _INLINE_MARKER = re.compile(rf" [-{_BULLETS}] +")
-_LINE = re.compile(rf"\s*+({MARKER})?[^\S\n]*+([^\n]*)")
+_SPACED_DASH = re.compile("-(?<= -) ")
+_LINE = re.compile(rf"\s*+({MARKER})?[^\S\n]*+([^\n]{{0,2000}})")
 _SENTENCE_END = re.compile(r"""[.!?](?<![ .][a-zA-Z]\.)["”)]?(?=\s+[A-Z])""")
 # Where the line breaks were lost, the next paragraph follows the last item without a stop.
 _NEXT_PARAGRAPH = re.compile(
@@ -60,18 +61,19 @@ class ItemList(NamedTuple):
 
 
 def may_have_lists(text: str, start: int, end: int) -> bool:
-    """The line break that follows a title makes no list by itself."""
-    return text.count("\n", start, end) > 1 or _has_inline_markers(text, start, end)
+    return has_lines_or_bullets(text, start, end) or bool(_SPACED_DASH.search(text, start, end))
 
 
-def _has_inline_markers(text: str, start: int, end: int) -> bool:
-    return text.find(" - ", start, end) >= 0 or text.find(" • ", start, end) >= 0
+def has_lines_or_bullets(text: str, start: int, end: int) -> bool:
+    """The line break that follows a title does not count."""
+    second_line = text.find("\n", start, end) + 1 or end
+    return text.find("\n", second_line, end) >= 0 or text.find("•", start, end) >= 0
 
 
 def find_lists(text: str, start: int, end: int) -> Iterator[ItemList]:
     """The lists in `text[start:end]`, in order."""
     openings = [found.start() for found in _OPENING.finditer(text, start, end)]
-    if _has_inline_markers(text, start, end):
+    if "•" in text or " - " in text:
         openings += (found.start() for found in _INLINE_MARKER.finditer(text, start, end))
     done = start
     for opening in sorted(openings):
@@ -93,7 +95,7 @@ def find_lists(text: str, start: int, end: int) -> Iterator[ItemList]:
 
 
 def _marked_items(text: str, position: int, end: int, of_symptoms: bool) -> Iterator[Item]:
-    while (line := _LINE.match(text, position, min(end, position + 2000))) and line[1]:
+    while (line := _LINE.match(text, position, end)) and line[1]:
         marker, start, position = line.start(1), line.start(2), line.end()
         while (more := _LINE.match(text, position, end)) and _is_wrapped(more):
             position = more.end()

@@ -18,7 +18,7 @@ _CITATION = (
 # The pattern starts with one character class, which the regex engine searches for quickly.
 _BOUNDARY = re.compile(
     rf"""[.!?\n](?:(?<=\n)\s*|(["'”’)\]{INVISIBLE}]*|;)"""
-    rf"((?!(?<=\d\.)\d)(?:{_CITATION}))?"
+    rf"(?:(?= )|(?!(?<=\d\.)\d)({_CITATION})|)"
     r"""(?:\s+(?=\S)|(?=[A-Z][a-z]+ [a-z]|[A-Z]{4}[A-Z ]{0,40}:)))"""
 )
 # A section label opens a sentence even where the stop before it is missing.
@@ -33,10 +33,10 @@ _NUMBERED = re.compile(r"\b(?:[Nn]os?|pp?)$")
 _OPENING = re.compile(r"""["'“‘(\[]*(?:[^\Wa-z]|[a-z]{1,3}[A-Z0-9])|[^\w,;:)\]=<>.]""")
 _CAPITAL = re.compile(r"[A-Z]")
 _MARKER = re.compile(MARKER)
-_ITEM_NUMBER = re.compile(r"(?m)^[ \t]*(?:\d\d?|[a-z])\Z")
+_ITEM_NUMBER = re.compile(r"\n[ \t]*(?:\d\d?|[a-z])\Z")
 # These are not cited sentences: "c.35 G>A", "no.5 Main Street".
 _NOT_CITED = re.compile(r"(?:\b[a-z]|\b[Nn]os?|\bpp|\s)\Z")
-_WRAP = re.compile(r"[^\n]{40}\n[a-z]")
+_WRAP = re.compile(r"\n(?<=[^\n]{40}\n)[a-z]")
 
 
 def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
@@ -75,7 +75,7 @@ def _join_lists(cuts: list[int], text: str, start: int, end: int) -> None:
 def _ends_line_and_sentence(text: str, boundary: re.Match[str]) -> bool:
     """A blank line ends a sentence. A single break may be a wrapped line."""
     end, after = boundary.span()
-    if boundary[0].count("\n") > 1 or _MARKER.match(text, after):
+    if end == boundary.pos or boundary[0].count("\n") > 1 or _MARKER.match(text, after):
         return True
     if not _CAPITAL.match(text, after):
         return False
@@ -94,17 +94,18 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     if not _OPENING.match(text, after):
         return boundary[0].count("\n") > 1
     stop = boundary.start()
-    near = max(0, stop - 4)
-    if boundary[2] and (not text[after].isupper() or _NOT_CITED.search(text, near, stop)):
+    if boundary[2] and (not text[after].isupper() or _NOT_CITED.search(text, stop - 4, stop)):
         return "\n" in boundary[0]
-    if "\n" in text[near:stop] and _ITEM_NUMBER.search(text, near, stop):
-        return False
     if text[stop] != "." or boundary[1] not in ("", ";"):
         return True
-    # Most sentences end in a figure, a bracket or a word that is longer than any abbreviation.
-    if not text[stop - 1].isalpha() or (stop >= 7 and text[stop - 7 : stop].isalpha()):
+    # Most sentences end in a word that is longer than any abbreviation.
+    if stop >= 7 and text[stop - 7 : stop].isalpha():
         return True
-    window = max(0, stop - 8)
+    window = stop - 8 if stop > 8 else 0
+    if "\n" in text[window:stop] and _ITEM_NUMBER.search(text, window, stop):
+        return False
+    if not text[stop - 1].isalpha():
+        return True
     if text[after : after + 1].isdigit() and _NUMBERED.search(text, window, stop):
         return False
     return _ABBREVIATED.search(text, window, stop) is None

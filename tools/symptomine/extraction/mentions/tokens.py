@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symptomine.extraction.mentions.lists import ItemList, find_lists, may_have_lists
-from symptomine.extraction.mentions.typesetting import Repair, repairs_of
+from symptomine.extraction.mentions.typesetting import Repair, damage_in, repairs_of
 from symptomine.vocabulary.spelling import TOKEN, word_of
 
 
@@ -38,14 +38,14 @@ class Tokens:
         self.capitalised = [i for i, token in enumerate(self.raw) if has_capital(token)]
         self.item_openers = ()
         if is_english:
-            self.repair()
+            self.repair(damage_in(text))
 
-    def repair(self, is_damaged: bool = True) -> None:
+    def repair(self, damage: int) -> None:
         """Join split words, drop citation numbers, and put a token before each item of a list."""
         text, openers = self.text, []
         if may_have_lists(text, 0, len(text)):
             openers = [r for found in find_lists(text, 0, len(text)) for r in _openers(text, found)]
-        if repairs := openers + (repairs_of(text) if is_damaged else []):
+        if repairs := openers + (repairs_of(text, damage) if damage else []):
             self._replace(sorted(repairs, key=lambda repair: (repair.start, -repair.end)))
             self.item_openers = [bisect_left(self.starts, r.start) for r in openers if r.word]
 

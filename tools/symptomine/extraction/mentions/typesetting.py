@@ -13,11 +13,14 @@ from symptomine.extraction.mentions import word_parts
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
-# A text needs no repair unless one of its pieces has this. See `BulkTokeniser` for the pieces.
-SIGN_OF_DAMAGE = re.compile(
-    rf"[a-z]{{3}}\d|[^\x00-\x7f][a-z]{{1,2}}\d|'s\d|[-‐‑](?![^\W_])|f[il]$"
-    rf"|[{SUPERSCRIPTS}{INVISIBLE}ﬀ-ﬆ]"
-)
+# Each kind of damage has its sign, which `BulkTokeniser` looks for once in each distinct piece.
+_LOOSE_HYPHEN, _GLUED, _RAISED, _ODD_BREAK = 1, 2, 4, 8
+_SIGNS = {
+    _LOOSE_HYPHEN: re.compile(r"-(?![^\W_])"),
+    _GLUED: re.compile(r"(?:[a-z]{3}|[^\x00-\x7f][a-z]{1,2}|'s)[1-9]"),
+    _RAISED: re.compile(f"[{SUPERSCRIPTS}]"),
+    _ODD_BREAK: re.compile(rf"[‐‑](?![^\W_])|f[il]\b|[{INVISIBLE}ﬀ-ﬆ]"),
+}
 
 # Each pattern starts with one character class, which the regex engine searches for quickly.
 _GAP = re.compile(
@@ -26,7 +29,6 @@ _GAP = re.compile(
     r"|(?<=[ﬀ-ﬆ] )|(?<=f[il] )|(?=[ﬀ-ﬆ]|ff?[il] ))(?=[^\W_])"
 )
 _HYPHEN_GAP = re.compile(r"-(?<=[^\W_]-)\s{1,40}(?=[^\W_])")
-_ASCII_LIGATURE = re.compile("f[il] ")
 _LAST_LETTERS = re.compile(r"[^\W\d_]{1,40}\Z")
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’]s\b)?")
 _GLUED_NUMBERS = re.compile(
@@ -37,6 +39,7 @@ _RAISED_NUMBERS = re.compile(
     rf"(?:[,˒⁻–-][{SUPERSCRIPTS}]++)*+(?![\w⁺⁻])"
 )
 _INVISIBLE_RUN = re.compile(f"[{INVISIBLE}]+")
+_LONGEST_WORD = 40
 
 
 class Repair(NamedTuple):
@@ -47,39 +50,45 @@ class Repair(NamedTuple):
     word: str = ""
 
 
-def repairs_of(text: str) -> list[Repair]:
+def damage_in(text: str) -> int:
+    """The kinds of damage that the text has signs of, as bits."""
+    return sum([kind for kind, sign in _SIGNS.items() if sign.search(text)])
+
+
+def repairs_of(text: str, damage: int) -> list[Repair]:
     """The repairs of a text. Of two that overlap, the one that starts first should be made."""
-    repairs = list(_split_words(text))
+    gaps = _GAP if damage & _ODD_BREAK else _HYPHEN_GAP
+    repairs = list(_split_words(text, gaps)) if damage & (_LOOSE_HYPHEN | _ODD_BREAK) else []
     joined = {repair.end: repair.word for repair in repairs}
-    for numbers in _GLUED_NUMBERS.finditer(text):
+    for numbers in _GLUED_NUMBERS.finditer(text) if damage & _GLUED else ():
         start = numbers.start()
         word = joined.get(start) or _word_before(text, start)
         if word_parts.takes_citation(word):
             repairs += [Repair(start - len(word), start, word)] * (start not in joined)
             repairs.append(Repair(*numbers.span()))
-    if not text.isascii():
+    if damage & _RAISED:
         for numbers in _RAISED_NUMBERS.finditer(text):
             start = numbers.start()
             word = joined.get(start) or _word_before(text, start)
             if len(word) not in (1, 2):  # A power follows a symbol: "m²", "mm³".
                 repairs += [Repair(start - len(word), start, word)] * (start not in joined)
                 repairs.append(Repair(*numbers.span()))
+    if damage & _ODD_BREAK:
         repairs += (Repair(*run.span()) for run in _INVISIBLE_RUN.finditer(text))
     return [repair for repair in repairs if repair.start < repair.end]
 
 
 def _word_before(text: str, end: int) -> str:
     stem_end = end - 2 * text.endswith(("'s", "’s"), 0, end)
-    found = _LAST_LETTERS.search(text, max(0, stem_end - 40), stem_end)
+    found = _LAST_LETTERS.search(text, max(0, stem_end - _LONGEST_WORD), stem_end)
     return text[found.start() : end] if found else ""
 
 
-def _split_words(text: str) -> Iterator[Repair]:
+def _split_words(text: str, gaps: re.Pattern[str]) -> Iterator[Repair]:
     """Each word that is in several parts, and each hyphen that ends a line inside a compound."""
-    is_plain = text.isascii() and not _ASCII_LIGATURE.search(text)
     last = Repair(0, 0)
-    for gap in (_HYPHEN_GAP if is_plain else _GAP).finditer(text):
-        goes_on = bool(last.word) and last.end == gap.start()
+    for gap in gaps.finditer(text):
+        goes_on = 0 < len(last.word) < _LONGEST_WORD and last.end == gap.start()
         left = last.word if goes_on else _word_before(text, gap.start())
         right = following[0] if (following := _LETTERS.match(text, gap.end())) else ""
         if left and right and _is_one_word(text, gap, _plain(left), _plain(right), goes_on):
