@@ -25,7 +25,8 @@ _ANSWERS = [
 ]
 _ANSWER_OPENERS = word_set("( [ : = ? | - − – — + ve absent denied nil neg negative present")
 _BRACKETS = word_set("( [")
-_IN_BRACKETS = word_set(
+# Every answer has one of these.
+ANSWER_WORDS = word_set(
     """- − – — ‐ + no none nil never absent denied denies neg negative not ve
     yes present pos positive"""
 )
@@ -44,7 +45,7 @@ def answers_in(tokens: Tokens, sentence: Sentence) -> list[tuple[Mention, Span |
             found.append((mention, None if words[first - 2] == "+" else cue, range(0)))
             signed_stop = stop
         elif stop < sentence.stop and words[stop] in _ANSWER_OPENERS:
-            if words[stop] in _BRACKETS and tokens.spelling(stop + 1) not in _IN_BRACKETS:
+            if words[stop] in _BRACKETS and tokens.spelling(stop + 1) not in ANSWER_WORDS:
                 continue
             end = tokens.ends[stop - 1]
             if answer := next(filter(None, (p.match(tokens.text, end) for p in _ANSWERS)), None):

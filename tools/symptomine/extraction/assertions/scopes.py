@@ -6,7 +6,7 @@ from itertools import compress, count, groupby
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from symptomine.extraction.assertions.checklists import answers_in
+from symptomine.extraction.assertions.checklists import ANSWER_WORDS, answers_in
 from symptomine.extraction.assertions.cues import (
     ABSENCES,
     CHANGES,
@@ -16,6 +16,7 @@ from symptomine.extraction.assertions.cues import (
     NEGATES_LAST,
     NEGATES_NEXT,
 )
+from symptomine.extraction.assertions.experiencers import TRIGGERS, mark_experiencers
 from symptomine.extraction.mentions.mention import Mention, Sentence, Span
 from symptomine.extraction.mentions.tokens import Tokens, word_set
 from symptomine.vocabulary.spelling import TOKEN, word_of
@@ -84,13 +85,19 @@ _LENGTHS = {
 }
 _COMMON_OPENERS = word_set("and or with is are was were those w r")
 _TELLING = (frozenset(_LENGTHS) - _COMMON_OPENERS) | word_set("negative unlikely uncertain o")
+_ANY_SIGN = _TELLING | TRIGGERS | ANSWER_WORDS
 
 
 def mark_assertions(tokens: Tokens, sentence: Sentence) -> None:
-    """Give each negated or hedged mention of the sentence its cue."""
-    answers = answers_in(tokens, sentence)
-    if not _TELLING.isdisjoint(tokens.spellings[sentence.first : sentence.stop]):
+    """Give its cue to each mention of the sentence that is negated, hedged or someone else's."""
+    signs = _ANY_SIGN.intersection(tokens.spellings[sentence.first : sentence.stop])
+    if not signs:
+        return
+    answers = [] if ANSWER_WORDS.isdisjoint(signs) else answers_in(tokens, sentence)
+    if not _TELLING.isdisjoint(signs):
         _apply_cues(tokens, sentence, {i for _, _, taken in answers for i in taken})
+    if not TRIGGERS.isdisjoint(signs):
+        mark_experiencers(tokens, sentence)
     for mention, cue, _ in answers:
         mention.negation = cue
 
@@ -139,9 +146,9 @@ def _apply(tokens: Tokens, sentence: Sentence, cue: _Cue, at: range, inside: set
         reach = [mention for mention in sentence.mentions if mention.stop - 1 in scope]
     else:
         scope = _scope_after(tokens, sentence, at, inside)
-        if cue.effect == "negation":
+        if cue.effect == "negation" and len(scope) > 2:
             scope = _up_to_a_statement(tokens, scope)
-        if _holds_a_lead_in(tokens, scope):
+        if tokens.item_openers and _holds_a_lead_in(tokens, scope):
             scope = range(scope.start, sentence.stop)
         reach = [mention for mention in sentence.mentions if mention.first in scope]
     for mention in reach:
