@@ -17,6 +17,7 @@ from symptomine.acquisition.workers import (
 from symptomine.counting.folding import fold_if_due
 from symptomine.extraction.analysis import Analysis
 from symptomine.extraction.claims import AnalysedDocument
+from symptomine.extraction.language import is_foreign
 from symptomine.literature.document import Broken, Document, Record
 from symptomine.progress import Progress, silent
 from symptomine.store.analysis import analysis_of, choose_analysis
@@ -33,6 +34,8 @@ class IngestReport:
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     # Of those added.
     without_abstract: int = 0
+    # Of those added or updated.
+    in_other_languages: int = 0
     broken: int = 0
     # The first of the broken records.
     problems: list[Broken] = field(default_factory=list)
@@ -48,6 +51,8 @@ class IngestReport:
         self.outcomes[outcome] += 1
         if outcome == "added" and isinstance(change, Document) and change.source == "literature":
             self.without_abstract += not (change.abstract or change.body)
+        if outcome in ("added", "updated", "kept_apart") and isinstance(change, Document):
+            self.in_other_languages += is_foreign(change.body or change.abstract or change.title)
 
 
 def ingest(

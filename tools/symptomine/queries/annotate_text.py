@@ -5,6 +5,7 @@ from itertools import islice
 from pydantic import BaseModel, Field
 
 from symptomine.extraction.annotator import Annotation
+from symptomine.extraction.language import is_foreign
 from symptomine.extraction.mentions.mention import Mention, Span
 from symptomine.extraction.relations.cues import cue_of
 from symptomine.extraction.relations.statement import Stance, Statement
@@ -17,6 +18,10 @@ from symptomine.queries.tool import Arguments, Result, Tool
 MAX_CHARACTERS = 50_000
 # For one call, unless there are more mentions than this.
 _MAX_RELATIONS = 2000
+_FOREIGN = (
+    "The text seems to be in a language other than English or Chinese, so most findings and "
+    "negations are missed. Translate it into English first."
+)
 
 
 class AnnotateText(Arguments):
@@ -41,6 +46,9 @@ class FoundMention(Named):
     negated: bool
     hedged: bool = False
     cue: Cue | None = Field(default=None, description="What negates or hedges it.")
+    experiencer: str | None = Field(
+        default=None, description="The words that make it a relative's or a carer's."
+    )
     nested: bool = Field(default=False, description="A broader finding inside a longer mention.")
     assumed: bool = Field(
         default=False, description="An undefined abbreviation, in its commonest sense."
@@ -80,7 +88,9 @@ def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
     mentions = [mention for sentence in annotation.sentences for mention in sentence.mentions]
     found = [_mention(annotation, mention) for mention in mentions]
     nested = library.analyser.annotator.nested_findings(annotation.tokens, mentions)
+    others = [mention for mention in mentions if mention.experiencer]
     for inner in nested:
+        inner.experiencer = next((m.experiencer for m in others if m.overlaps(inner)), None)
         found.append(_mention(annotation, inner).model_copy(update={"nested": True}))
     shown = [s for s in statements if s.stance != "unrelated" or arguments.include_unrelated]
     relations = (
@@ -91,11 +101,10 @@ def annotate_text(library: Library, arguments: AnnotateText) -> Annotations:
     offset, end = arguments.offset, max(len(found), arguments.offset + _MAX_RELATIONS)
     page = list(islice(relations, offset, end))
     total = sum(len(statement.candidate.diseases) for statement in shown)
-    return Annotations(
-        mentions=found[offset:],
-        relations=page,
-        notes=paging(len(page), offset, total, "relation") if total > end else [],
-    )
+    notes = paging(len(page), offset, total, "relation") if total > end else []
+    if is_foreign(arguments.text):
+        notes.append(_FOREIGN)
+    return Annotations(mentions=found[offset:], relations=page, notes=notes)
 
 
 def _offsets(span: Span) -> dict[str, int]:
@@ -109,7 +118,7 @@ def _cue(annotation: Annotation, span: Span | None) -> Cue | None:
 
 def _mention(annotation: Annotation, mention: Mention) -> FoundMention:
     concept, span = mention.concept, mention.span(annotation.tokens)
-    named = Named.of(concept)
+    named, whose = Named.of(concept), mention.experiencer
     return FoundMention(
         **named.model_dump(),
         **_offsets(span),
@@ -118,6 +127,7 @@ def _mention(annotation: Annotation, mention: Mention) -> FoundMention:
         negated=mention.negation is not None,
         hedged=mention.hedge is not None,
         cue=_cue(annotation, mention.negation or mention.hedge),
+        experiencer=annotation.tokens.text[slice(*whose)] if whose else None,
         assumed=mention.assumed,
     )
 

@@ -24,6 +24,7 @@ class IngestSummary(Result):
         default={}, description="deleted, superseded or published."
     )
     without_abstract: int = Field(default=0, description="Of those added.")
+    in_other_languages: int = Field(default=0, description="Stored, but cannot be read.")
     notes: list[str]
 
     @staticmethod
@@ -36,6 +37,11 @@ class IngestSummary(Result):
                 f"Stored as new: {count(apart, 'record')} with the id or the file of an unrelated "
                 "text, which is kept too. For your own ids and files, `ingest --replace` replaces."
             )
+        if foreign := report.in_other_languages:
+            notes.append(
+                f"Stored {count(foreign, 'record')} in a language other than English or Chinese. "
+                "Most findings and negations in such text are missed: add a translation."
+            )
         return IngestSummary(
             added=outcomes.get("added", 0) + apart,
             updated=outcomes.get("updated", 0),
@@ -45,5 +51,6 @@ class IngestSummary(Result):
             broken=report.broken,
             skipped_because=skipped,
             without_abstract=report.without_abstract,
+            in_other_languages=report.in_other_languages,
             notes=notes,
         )
