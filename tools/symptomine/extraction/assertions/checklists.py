@@ -25,10 +25,10 @@ _ANSWERS = [
 ]
 _ANSWER_OPENERS = word_set("( [ : = ? | - − – — + ve absent denied nil neg negative present")
 _BRACKETS = word_set("( [")
-# Every answer has one of these.
+# A sentence with an answer has one of these. That of a question is in the next sentence.
 ANSWER_WORDS = word_set(
     """- − – — ‐ + no none nil never absent denied denies neg negative not ve
-    yes present pos positive"""
+    yes present pos positive ?"""
 )
 _SIGNS = word_set("- − – +")
 _BEFORE_A_SIGN = word_set(", ; : . and but") | {""}
