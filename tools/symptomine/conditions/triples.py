@@ -26,13 +26,17 @@ def triples_of(
     """Those with a clear quote, the best attested first."""
     grouped: dict[tuple[str, str], dict[str, QualifierRow]] = defaultdict(dict)
     own_words = set(name_key(profile.disease.name).split())
+    # Hemochromatosis type 2 is also called juvenile hemochromatosis.
+    onsets = {
+        f"{name.split()[0].lower()} onset" for name in vocabulary.exact_names(profile.disease)
+    }
     for detail in sorted(
         details, key=lambda d: (-clarity_for(d.quote, profile.disease.id), d.quote[:3], d[1:3])
     ):
         row = detail.quote
         # "Late-onset" says nothing new of late-onset Pompe disease.
         is_new = not set(name_key(detail.label).split()) - {"form"} <= own_words
-        if is_new and profile.typical([row.disease]):
+        if is_new and detail.label not in onsets and profile.typical([row.disease]):
             grouped[row.finding, detail.label].setdefault(row.document, detail)
     triples = []
     for (id, _), by_document in grouped.items():

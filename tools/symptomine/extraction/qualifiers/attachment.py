@@ -12,6 +12,7 @@ from symptomine.extraction.qualifiers.terms import (
     BEFORE_A_DISEASE,
     BEFORE_A_FINDING,
     BODY_PARTS,
+    IMPLIED_BY_NAME,
     Qualifier,
     Wordings,
 )
@@ -43,7 +44,7 @@ _NO_QUALIFIER_ENDS = (", ", *(f" {word} " for word in "and or by with the a an a
 _LINK = _pattern(r"(?:,? and|,|)? $")
 # After one of these words, a qualifier is denied, compared, or only one of two alternatives.
 _WITHDRAWS = _pattern(
-    r"\b(?:no|not|non|without|less|more|most|than|or|and/or|to|versus|vs\.?)[ -]$"
+    r"\b(?:no|not|non|without|less|more|most|than|or|and/or|to|versus|vs\.?|acute[- ]on-?)[ -]$"
 )
 _ABBREVIATION = r"(?: \([A-Z]\w{1,6}\))?"
 _MOSTLY = (
@@ -97,13 +98,35 @@ _TURNS = _pattern(
     r"|, and (?:in\b|(?:\w+ ){1,3}(?:causes?|is|are|ha(?:s|ve)|leads?|includes?)\b)"
 )
 _A_CLASS = _pattern(r"\ban? (?:[\w-]+,? ){1,3}\w*(?:disorder|disease|syndrome|pathy)$")
+# A word before "pain relief" or "painful ulcer" qualifies the relief or the ulcer.
+_MODIFIES_A_NOUN = _pattern(
+    r"(?:(?<=ous)|(?<=ful)|(?<=tic)|(?<=gic)|(?<=mic)|(?<=ile)) (?!(?:and|or|in|with|of|at|on"
+    r"|for)\b)\w"
+    r"|[- ](?:relie[fv]|control|management|reduction|remission|freedom|free|scores?|scales?"
+    r"|treatment"
+    r"|therapy|medic|prophyla|prevention|response|risk|detection|diagnosis|clinic|service|model)"
+)
+# "We enrolled 20 patients with severe bleeding" only tells how they were chosen.
+_ENTRY_CRITERION = _pattern(
+    r"\b(?:patients|subjects|participants|adults|children|women|men|those|eyes)"
+    r" (?:with|who ha(?:ve|d)|suffering from) (?:[\w-]+ ){0,3}$"
+)
+_GRADED = _pattern(
+    r"\b(?:grades? [1-5IV≥>]|adverse (?:event|effect|reaction)|toxicit|side[- ]effect)"
+)
+# After one of these, a word describes what came before it: "fever of acute onset and cough".
+_PREDICATE = re.compile(
+    r"\b(?:(?:is|was|are|were|be|became|remained)(?: \w+ly| often| very)?|of) $"
+)
+_CLASSIFIES = _pattern(r"(?:\bis|\bare|\bas|,) an? (?:[\w-]+,? ){0,2}$")
 _LONGEST_LIST = 140
 
 
 def qualifiers_of(statement: Statement, vocabulary: Vocabulary) -> list[Attached]:
     tokens, (start, end) = statement.candidate.annotation.tokens, statement.candidate.sentence.span
     text = tokens.text[start:end]
-    if _may_be_incidental(statement):
+    # A trial's qualifiers are mostly its entry criteria and the grades of its adverse events.
+    if statement.candidate.annotation.study == "trial" or _may_be_incidental(statement):
         return []
     starts, ends, mention = tokens.starts, tokens.ends, statement.disease
     name = Span(starts[statement.finding.first] - start, ends[statement.finding.stop - 1] - start)
@@ -124,10 +147,33 @@ def qualifiers_of(statement: Statement, vocabulary: Vocabulary) -> list[Attached
             found.append((qualifier, Span(phrase.start, disease.end)))
     if is_head:
         found += _stage(text, disease, name)
+    if not found or _is_no_description(statement, text, name):
+        return []
     return [
         Attached(finding, qualifier, Span(start + phrase.start, start + phrase.end))
         for qualifier, phrase in dict(found).items()
+        if not _repeats(qualifier, text[slice(*phrase)], finding, mention.concept)
     ]
+
+
+def _is_no_description(statement: Statement, text: str, name: Span) -> bool:
+    if _MODIFIES_A_NOUN.match(text, name.end) or _GRADED.search(text):
+        return True
+    lead = _ENTRY_CRITERION.search(text, max(0, name.start - 2 * _REACH), name.start)
+    if not lead or statement.candidate.annotation.study == "case_report":
+        return False
+    # In "patients with asthma had nocturnal cough", the disease is what they were chosen for.
+    start = statement.disease.span(statement.candidate.annotation.tokens).start
+    return not lead.start() < start - statement.candidate.sentence.span.start < name.start
+
+
+def _repeats(qualifier: Qualifier, phrase: str, finding: Concept, disease: Concept) -> bool:
+    """Whether the qualifier only says what the finding's or the disease's name says."""
+    name, phrase = finding.finding_name.lower(), phrase.lower()
+    if set(phrase.split()) <= set(name.split()) or phrase in disease.name.lower().split():
+        return True
+    implied = IMPLIED_BY_NAME.get(qualifier.label, ())
+    return phrase == disease.name.lower() or any(word in name for word in implied)
 
 
 def _may_be_incidental(statement: Statement) -> bool:
@@ -196,6 +242,9 @@ def _before(text: str, name: Span, vocabulary: Vocabulary) -> Found:
             return
         if text[found.end() : found.end() + 3] == " or":
             return
+        is_joined = text.startswith((" and ", ", and "), found.end())
+        if is_joined and _PREDICATE.search(text, max(0, found.start() - _REACH), found.start()):
+            return
         yield from _meant(BEFORE_A_FINDING, text, found.span(), found.span())
         link = _LINK.search(text, max(0, found.start() - 6), found.start())
         # A predicate belongs to the clause before: "pain was severe, and chronic cough followed".
@@ -251,6 +300,9 @@ def _stage(text: str, disease: Span, finding: Span) -> Found:
         return
     between = min(disease.end, finding.end), max(min(found.start(), disease.start), finding.start)
     if between[1] - between[0] > _LONGEST_LIST or _TURNS.search(text, *between):
+        return
+    # "It is a severe epilepsy" classifies another disease, and names no stage of epilepsy.
+    if _CLASSIFIES.search(text, max(0, found.start() - _REACH), found.start()):
         return
     before = text[max(0, found.start() - 10) : found.start()]
     if not _WITHDRAWS.search(before) and not before.endswith(" and "):

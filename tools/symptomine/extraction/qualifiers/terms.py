@@ -153,6 +153,27 @@ BODY_PARTS = """head scalp face forehead cheek jaw eye eyelid ear nose mouth lip
     ankle foot feet heel sole toe limb extremity extremities joint spine skin muscle bone
     quadrant hypochondrium diaphragm""".split()
 
+# A qualifier adds nothing to a finding that has one of these in its name.
+IMPLIED_BY_NAME = {
+    label: words.split()
+    for label, words in {
+        "generalized": "tonic-clonic anasarca erythroderma",
+        "sudden": "death arrest thunderclap",
+        "severe": "thunderclap systemic",
+        "acute": "appendicitis thunderclap infarction arrest",
+        "progressive": "degeneration deterioration regression",
+        "bilateral": "paraplegia paraparesis diplegia tetraplegia tetraparesis",
+        "unilateral": "hemiplegia hemiparesis",
+        "episodic": "claudication",
+        "in pregnancy": "maternal eclampsia gestational",
+        "spine": "kyphosis scoliosis lordosis",
+        "tongue": "cheilitis gloss",
+        "joints": "arthr",
+        "skin": "rash dermat urticaria",
+        "muscles": "myalgia myopathy",
+    }.items()
+}
+
 
 class Wordings:
     """A table of qualifiers as one pattern."""
