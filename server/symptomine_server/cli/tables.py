@@ -205,8 +205,10 @@ def _explanation(result: Explanation) -> list[RenderableType]:
     studies = _table("Frequency", "Quote")
     for study in result.frequencies:
         counted = f" ({study.n}/{study.total})" * bool(study.n and study.total)
+        group = f"\nonly: {study.group}" if study.group else ""
         studies.add_row(
-            f"{study.percent:g}%{counted}", _quote(study.evidence[0], result.disease.id)
+            plain(f"{study.percent:g}%{counted}{group}"),
+            _quote(study.evidence[0], result.disease.id),
         )
     heading = " in ".join(f"{c.name} ({c.id})" for c in (result.symptom, result.disease))
     return [

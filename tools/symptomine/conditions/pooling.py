@@ -19,12 +19,22 @@ class Pool(NamedTuple):
 
 
 def studies_of(profile: DiseaseProfile, finding: str) -> list[QualifierRow]:
-    """Pick one frequency from each paper: that of its largest group, or else its first figure."""
-    best: dict[str, QualifierRow] = {}
+    """One frequency from each paper that counts the disease's patients as a whole."""
+    return [study for study in studies_with_groups(profile, finding) if not study.label]
+
+
+def studies_with_groups(profile: DiseaseProfile, finding: str) -> list[QualifierRow]:
+    """One frequency from each paper for each group that it names, the whole disease's first.
+
+    It is the one with the most patients, or else the paper's first.
+    """
+    best: dict[tuple[str, str], QualifierRow] = {}
     details = profile.frequencies(finding)
-    for detail in sorted(details, key=lambda d: (-(d.total or 0), d.quote.sentence, d.quote[:3])):
+    for detail in sorted(
+        details, key=lambda d: (bool(d.label), -(d.total or 0), d.quote.sentence, d.quote[:3])
+    ):
         if detail.quote.source != "reference":  # a definition is not a study
-            best.setdefault(detail.quote.document, detail)
+            best.setdefault((detail.quote.document, detail.label), detail)
     return list(best.values())
 
 

@@ -40,6 +40,7 @@ class Frequency(BaseModel):
     percent: float = Field(description="Of the disease's patients, those with the symptom.")
     n: int | None = None
     total: int | None = None
+    group: str | None = Field(default=None, description="It counts only these. Never pooled.")
     text: str
     document: str
     evidence: list[Evidence]
@@ -52,6 +53,7 @@ class Frequency(BaseModel):
             percent=study.percent,
             n=study.n,
             total=study.total,
+            group=study.label or None,
             text=_phrase(study, evidence),
             document=evidence.document,
             evidence=[evidence],
@@ -62,13 +64,19 @@ class PooledFrequency(BaseModel):
     percent: float = Field(description="n of total if they are given, or else the studies' median.")
     low: float
     high: float
-    studies: int
+    studies: int = Field(description="If 1, nothing is pooled: this is that study's figure.")
     n: int | None = None
     total: int | None = None
 
     @classmethod
     def of(cls, studies: Sequence[QualifierRow] | None) -> Self | None:
         return cls(**pool(studies)._asdict()) if studies else None
+
+
+def on_frequencies(of_all: int, of_groups: int) -> list[str]:
+    """Notes for so many studies of all the disease's patients, and of only some of them."""
+    notes = ["The frequency is one study's own figure."] * (of_all == 1)
+    return notes + ["A frequency with a group holds for that group only."] * bool(of_groups)
 
 
 def _phrase(detail: QualifierRow, evidence: Evidence) -> str:

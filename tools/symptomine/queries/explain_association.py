@@ -4,13 +4,13 @@ from itertools import compress
 
 from pydantic import BaseModel, Field
 
-from symptomine.conditions.pooling import studies_of
+from symptomine.conditions.pooling import studies_with_groups
 from symptomine.conditions.triples import triples_of
 from symptomine.errors import SymptomineError
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence, Judgement, Named, cite
-from symptomine.queries.details import Condition, Frequency, PooledFrequency
+from symptomine.queries.details import Condition, Frequency, PooledFrequency, on_frequencies
 from symptomine.queries.find_symptoms import RuleMeasures
 from symptomine.queries.notes import NOT_PROBABILITIES, NOT_STORED, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
@@ -64,7 +64,7 @@ class Explanation(Result):
     score: Score | None
     rule: RuleMeasures | None
     papers_by_year: dict[str, int] = Field(description="Supporting papers.")
-    frequencies: list[Frequency] = Field(description="One for each study, the largest first.")
+    frequencies: list[Frequency] = Field(description="By study, the largest first; subgroups last.")
     pooled_frequency: PooledFrequency | None
     conditions: list[Condition]
     evidence: list[Evidence] = Field(description="For, then against, hedged and treatment effects.")
@@ -103,14 +103,15 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         notes.append(
             "search_evidence with this disease, symptom and a stance gives the other quotes."
         )
-    studies = studies_of(profile, finding.finding_id)
+    studies = studies_with_groups(profile, finding.finding_id)
+    of_all = [study for study in studies if not study.label]
     triples = triples_of(vocabulary, profile, profile.conditions(finding.finding_id))
     if len(studies) > 2 * arguments.quotes:
         more = "; raise quotes for more" * (arguments.quotes < _MAX_QUOTES)
         notes.append(
-            f"All {len(studies)} frequencies are pooled, and only the {2 * arguments.quotes} "
-            f"largest studies' are quoted{more}."
+            f"Only the first {2 * arguments.quotes} of {len(studies)} frequencies are quoted{more}."
         )
+    notes += on_frequencies(len(of_all), len(studies) - len(of_all))
     if len(triples) > arguments.quotes:
         notes.append(f"find_conditions gives all {len(triples)} conditions.")
     return Explanation(
@@ -132,7 +133,7 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         frequencies=[
             Frequency.of(library, study) for study in studies[offset : 2 * arguments.quotes]
         ],
-        pooled_frequency=PooledFrequency.of(studies),
+        pooled_frequency=PooledFrequency.of(of_all),
         conditions=[
             Condition.of(library, triple, 1) for triple in triples[offset : arguments.quotes]
         ],

@@ -39,7 +39,9 @@ export function explanation(page, result, onMore) {
   };
   const frequencies = result.frequencies.map((study) => {
     const counted = study.total && study.n ? ` (${study.n}/${study.total})` : "";
-    return judged(study.evidence[0], el("p.row", el("b", `${study.percent}%${counted}`), bar(study.percent / 100)));
+    const figure = el("b", `${study.percent}%${counted}`);
+    const group = study.group && tag("group", `only: ${study.group}`);
+    return judged(study.evidence[0], el("p.row", figure, group, bar(study.percent / 100)));
   });
   const conditions = result.conditions.map((row) =>
     judged(row.evidence[0], el("p", el("b", row.condition), tag(row.type), ` ${count(row.papers, "paper")}`)),
