@@ -68,6 +68,11 @@ def details(library):
         ("Patients with lung cancer face fatigue, pain and dyspnea.", set()),
         ("Chronic kidney disease is a complication of diabetes.", set()),
         ("Patients with asthma had no nocturnal cough.", set()),
+        ("Gout causes pain, and rest gives sustained pain relief.", set()),
+        ("Epilepsy is characterized by generalized tonic-clonic seizures.", set()),
+        ("Measles causes fever of acute onset and cough.", set()),
+        ("Gout was the cause in ten patients with severe joint pain.", set()),
+        ("In a placebo trial, asthma was characterized by nocturnal cough.", set()),
     ],
 )
 def test_a_qualifier_goes_to_the_symptom_that_it_modifies(details, text, triples):
@@ -96,7 +101,10 @@ def test_a_qualifier_goes_to_the_symptom_that_it_modifies(details, text, triples
         ("Thirty two of 80 patients with sarcoidosis had cough.", {("cough", 40, 32, 80)}),
         ("Sixty percent of patients with sarcoidosis had cough.", {("cough", 60, None, None)}),
         ("Fever was the commonest symptom (80%) in dengue patients.", {("fever", 80, None, None)}),
-        ("One hundred and twelve of 300 patients with sarcoidosis had cough.", set()),
+        (
+            "One hundred and twelve of 300 patients with sarcoidosis had cough.",
+            {("cough", 37.3, 112, 300)},
+        ),
         ("1 200 of 3000 patients with sarcoidosis had cough.", set()),
         ("Between 30% and 50% of patients with sarcoidosis have cough.", set()),
         ("Up to 50% of patients with sarcoidosis have cough.", set()),
@@ -162,9 +170,15 @@ def test_the_tools_pool_one_count_for_each_paper(ask, empty_index):
         (30, "PMID:1"),
         (9, "PMID:0"),
     ]
+    of_children = Document("PMID:7", "Measles in children", counted.format(5, 500), year=2000)
+    ingest(library.index, library.vocabulary, [of_children])
+    assert explain()["pooled_frequency"] == pooled
+    assert [f.get("group") for f in explain()["frequencies"]] == [None, None, "children"]
     listed = ask("find_symptoms", library, disease="measles", source="literature")["symptoms"]
     assert listed[0]["pooled_frequency"] == pooled
-    assert explain(from_year=2001)["pooled_frequency"]["studies"] == 1
+    single = explain(from_year=2001)
+    assert single["pooled_frequency"]["studies"] == 1
+    assert "The frequency is one study's own figure." in single["notes"]
     [found] = ask("find_conditions", library, disease="measles", source="literature")["conditions"]
     assert (found["condition"], found["type"], found["id"]) == ("at night", "time", "HP:0025301")
     assert found in explain()["conditions"]
