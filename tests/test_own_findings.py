@@ -4,6 +4,7 @@ from importlib.resources import files
 import pytest
 
 from symptomine.literature.document import Document
+from symptomine.queries.citations import Named
 from symptomine.vocabulary.concept import Term
 from symptomine.vocabulary.corrections import read_corrections
 from symptomine.vocabulary.own_findings import OwnFinding, own_terms
@@ -55,7 +56,7 @@ def test_a_newer_hpo_term_of_the_same_name_takes_over():
     assert next(own_terms(findings, [Term("HP:3", "aura")])).replaced_by == "HP:3"
 
 
-@pytest.mark.parametrize("table", ["synonyms", "findings"])
+@pytest.mark.parametrize("table", ["synonyms", "findings", "plain_names"])
 def test_each_id_in_a_table_has_the_label_that_its_comment_gives(vocabulary, table):
     text = files("symptomine.vocabulary").joinpath(f"data/{table}.toml").read_text("utf-8")
     rows = re.findall(r'(?m)"((?:HP|SMN):\d+)"(?!.*parent =).* # (.+)$', text)
@@ -66,3 +67,18 @@ def test_each_id_in_a_table_has_the_label_that_its_comment_gives(vocabulary, tab
         if name_key(label) != name_key(vocabulary.concept(id).finding_name)
     ]
     assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("name", "plain"),
+    [
+        ("pollakisuria", "Frequent urination"),
+        ("hepatomegaly", "Enlarged liver"),
+        ("anemia", "Low red blood cell count"),
+        ("low back pain", None),
+        ("fever", None),
+    ],
+)
+def test_an_obscure_label_has_a_plain_one_beside_it(vocabulary, name, plain):
+    named = Named.finding(resolve_finding(vocabulary, name))
+    assert named.model_dump(exclude_defaults=True).get("plain_name") == plain

@@ -113,7 +113,10 @@ def _quotes(quotes: list[Evidence], asked: str | None = None) -> list[Renderable
 
 
 def _symptom(symptom: Symptom) -> Text:
-    name = plain(symptom.name, "bold") + plain(f"\n{symptom.id}", "not bold dim")
+    name = plain(symptom.name, "bold")
+    if symptom.plain_name:
+        name += plain(f"\n{symptom.plain_name}", "not bold")
+    name += plain(f"\n{symptom.id}", "not bold dim")
     name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
     if symptom.pooled_frequency:
         name += plain(f"\n{_pooled(symptom.pooled_frequency)}", "not bold")

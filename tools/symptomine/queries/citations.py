@@ -19,6 +19,7 @@ class Named(BaseModel):
     id: str
     name: str
     kind: Kind
+    plain_name: str | None = None
 
     @classmethod
     def of(cls, concept: Concept) -> Self:
@@ -31,7 +32,12 @@ class Named(BaseModel):
 
     @classmethod
     def finding(cls, concept: Concept) -> Self:
-        return cls(id=concept.finding_id, name=concept.finding_name, kind=concept.kind)
+        return cls(
+            id=concept.finding_id,
+            name=concept.finding_name,
+            kind=concept.kind,
+            plain_name=concept.plain_name,
+        )
 
 
 class Judgement(BaseModel):

@@ -164,6 +164,7 @@ def _concepts(
         {name_key(name) for name in names}
         for names in (corrections.vague, corrections.not_diseases)
     )
+    plain_names = hpo.read_plain_names() | corrections.plain_names
     for cluster in clusters:
         first, keys = cluster.terms[0], {key for term in cluster.terms for key in labels(term)}
         trees = cluster.mesh.trees if cluster.mesh else []
@@ -201,6 +202,7 @@ def _concepts(
             is_sign_or_symptom=sign,
             is_vague=bool(keys & vague) or _is_organ_system(phenotype),
             is_rare=not sign and any(xref.startswith(catalogues) for xref in xrefs),
+            plain_name=_plain_name(phenotype, plain_names) if phenotype else None,
         )
         if own := corrections.findings.get(first.id):
             broader = broader_term(first, phenotypes)
@@ -213,6 +215,16 @@ def _concepts(
                 is_vague=False,
             )
         yield concept
+
+
+def _plain_name(phenotype: Term, plain_names: dict[str, str]) -> str | None:
+    """The plain label, unless it only rearranges the term's own."""
+    plain = plain_names.get(phenotype.id)
+    return plain if plain and _roots(plain) != _roots(phenotype.name) else None
+
+
+def _roots(name: str) -> set[str]:
+    return set(cached_forms(name).roots.split()) - {",", "morphology"}
 
 
 def _is_organ_system(phenotype: Term | None) -> bool:

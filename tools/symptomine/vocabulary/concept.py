@@ -60,6 +60,8 @@ class Concept:
     # Whether it says too little to list as a symptom, like "Neurologic Manifestations".
     is_vague: bool = False
     is_rare: bool = False
+    # What a layperson would call the finding. It is None where `finding_name` is plain enough.
+    plain_name: str | None = None
 
     @property
     def is_clinical(self) -> bool:

@@ -30,6 +30,7 @@ class Corrections:
     equal: dict[str, str]
     unequal: dict[str, str]
     findings: dict[str, OwnFinding]
+    plain_names: dict[str, str]
 
 
 def read_corrections() -> Corrections:
@@ -49,6 +50,7 @@ def read_corrections() -> Corrections:
     findings = _own_findings()
     for id, finding in findings.items():
         synonyms.setdefault(id, []).extend([finding.name, *finding.synonyms])
+    fields["plain_names"] = tomllib.loads((_DATA / "plain_names.toml").read_text("utf-8"))
     return Corrections(synonyms=synonyms, findings=findings, **fields, **links)
 
 
