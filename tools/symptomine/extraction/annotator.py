@@ -14,6 +14,7 @@ from symptomine.extraction.mentions.abbreviations import find_abbreviations
 from symptomine.extraction.mentions.bare_names import fits_its_text
 from symptomine.extraction.mentions.bulk_tokeniser import BulkTokeniser
 from symptomine.extraction.mentions.chinese import ChineseAnnotator, is_chinese
+from symptomine.extraction.mentions.genes import GeneFinder
 from symptomine.extraction.mentions.matcher import Matcher
 from symptomine.extraction.mentions.mention import Mention, Sentence, Span
 from symptomine.extraction.mentions.senses import has_clinical_sense
@@ -49,6 +50,7 @@ class Annotator:
         self.vocabulary = vocabulary
         self._linker = linker
         self._matcher = Matcher(vocabulary)
+        self._genes = GeneFinder(vocabulary)
         self._tokeniser = BulkTokeniser()
 
     @cached_property
@@ -90,6 +92,8 @@ class Annotator:
         has_animals = study not in ("definition", "preclinical") and names_animals(tokens.spellings)
         has_readings = may_report_readings(tokens, study, bool(document.title))
         measurements = Measurements(self.vocabulary, tokens) if has_readings else None
+        # A definition is about its own disease, whatever genes it names.
+        genes = self._genes.find(tokens, mentions) if study != "definition" else []
         waiting = iter(mentions)
         mention = next(waiting, None)
         for number, (start, end) in enumerate(_sentence_spans(tokens.text, document.title)):
@@ -102,6 +106,8 @@ class Annotator:
                 if mention.stop <= stop and tokens.ends[mention.stop - 1] <= end:
                     sentence.mentions.append(mention)
                 mention = next(waiting, None)
+            if genes:
+                self._genes.add_to(sentence, tokens, genes)
             sentence.preclinical = study == "preclinical" or (
                 has_animals and speaks_of_animals(tokens.spellings[first:stop])
             )

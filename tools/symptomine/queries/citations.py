@@ -1,7 +1,7 @@
 """Concepts and quotes as results show them."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -18,7 +18,7 @@ from symptomine.vocabulary.concept import Concept, Kind
 class Named(BaseModel):
     id: str
     name: str
-    kind: Kind
+    kind: Kind | Literal["gene"]
     plain_name: str | None = None
 
     @classmethod
@@ -28,7 +28,7 @@ class Named(BaseModel):
 
     @classmethod
     def disease(cls, concept: Concept) -> Self:
-        return cls(id=concept.id, name=concept.name, kind=concept.kind)
+        return cls(id=concept.id, name=concept.name, kind="gene" if concept.gene else concept.kind)
 
     @classmethod
     def finding(cls, concept: Concept) -> Self:

@@ -16,6 +16,7 @@ from symptomine.vocabulary import hpo
 from symptomine.vocabulary.concept import Concept, Kind, Term
 from symptomine.vocabulary.corrections import Corrections, read_abbreviations, read_corrections
 from symptomine.vocabulary.extension import Tables, extend
+from symptomine.vocabulary.genes import Gene, read_genes
 from symptomine.vocabulary.merging import Cluster, labels, merge, synonyms
 from symptomine.vocabulary.misplaced_names import reassigned, without_foreign
 from symptomine.vocabulary.names import (
@@ -120,12 +121,15 @@ def _tables(releases: Sequence[Release], progress: Progress) -> Iterator[tuple[s
         list(_parents(clusters, concepts)),
     )
     extend(rows, sources.others)
+    genes = list(read_genes(sources, rows.concepts))
+    _add_genes(rows, genes)
+    yield "genes", ((g.symbol, g.subject, " ".join(sorted(g.linked))) for g in genes)
     everyday = {name_key(name) for name in corrections.everyday}
     yield (
         "names",
         (
             (key, int(rank), id, name)
-            for name, rank, id in (*rows.names, *rows.translations)
+            for name, rank, id in (*rows.names, *rows.unmatched)
             if (key := cached_forms(name).key) not in everyday or rank <= Rank.MESH_LABEL
         ),
     )
@@ -138,13 +142,27 @@ def _tables(releases: Sequence[Release], progress: Progress) -> Iterator[tuple[s
     values_of = attrgetter(*(field.name for field in fields(Concept)))
     yield (
         "concepts",
-        ((c.id, c.finding_id, json.dumps(values_of(c))) for c in rows.concepts.values()),
+        (
+            # With no finding, a gene is never counted as the broader form of one of its diseases.
+            (c.id, None if c.gene else c.finding_id, json.dumps(values_of(c)))
+            for c in rows.concepts.values()
+        ),
     )
     yield "replaced", replaced.items()
     answered = {id for id, _, _ in rows.ids}
     refused = refusals(sources.links, sources.obsolete, sources.out_of_scope, annotated)
     yield "refusals", ((id, json.dumps(why)) for id, why in refused if id not in answered)
     yield "abbreviations", ((*pair, share) for pair, share in shorts.items())
+
+
+def _add_genes(rows: Tables, genes: list[Gene]) -> None:
+    for gene in genes:
+        is_group = gene.subject == gene.id
+        rows.ids.append((gene.id, 0 if is_group else 2, gene.subject))
+        if is_group:
+            rows.concepts[gene.id] = gene.concept
+            rows.parents += [(disease, gene.id) for disease in sorted(gene.own)]
+            rows.unmatched += [(name, Rank.IMPORTED, gene.id) for name in gene.names]
 
 
 def _is_clinical(term: Term) -> bool:

@@ -11,6 +11,7 @@ Role = Literal["disease", "symptom", "finding", "anatomy", "drug", "translation"
 OWN_PREFIX = "SMN:"
 # The ids that have a place in HPO's hierarchy.
 PHENOTYPE_PREFIXES = ("HP:", OWN_PREFIX)
+GENE_PREFIX = "NCBIGene:"
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +63,8 @@ class Concept:
     is_rare: bool = False
     # What a layperson would call the finding. It is None where `finding_name` is plain enough.
     plain_name: str | None = None
+    # The symbol of the gene that stands for this disease. Such a concept is never a finding.
+    gene: str | None = None
 
     @property
     def is_clinical(self) -> bool:

@@ -24,7 +24,8 @@ class Tables:
     names: list[Name]
     ids: list[tuple[str, int, str]]
     parents: list[tuple[str, str]]
-    translations: list[Name] = field(default_factory=list)
+    # These names can be looked up, but the matcher of English text does not look for them.
+    unmatched: list[Name] = field(default_factory=list)
 
 
 def extend(tables: Tables, terms: list[Term]) -> None:
@@ -41,7 +42,7 @@ def extend(tables: Tables, terms: list[Term]) -> None:
     for term in sorted(terms, key=lambda term: term.role != "translation"):
         if term.role == "translation":
             for owner in _best(by_id[term.id]):
-                tables.translations.append((term.name, Rank.ENTRY_TERM, owner))
+                tables.unmatched.append((term.name, Rank.ENTRY_TERM, owner))
                 by_name[name_key(term.name)].add((Rank.ENTRY_TERM, owner))
             continue
         key = name_key(natural_order(term.name))

@@ -11,6 +11,8 @@ from symptomine.vocabulary.obo import read_obo
 
 PHENOTYPIC_ABNORMALITY = "HP:0000118"
 ANNOTATIONS = "phenotype.hpoa"
+# These modes of inheritance are somatic, non-Mendelian and polygenic.
+_NOT_MENDELIAN = frozenset({"HP:0001442", "HP:0001426", "HP:0010982"})
 _LAY_SYNONYM = re.compile(r'\nsynonym: "([^"\\]+)" EXACT layperson')
 # A longer lay synonym is a definition, and no label.
 _LONGEST_LABEL = 50
@@ -59,3 +61,26 @@ def read_annotations() -> DiseaseAnnotations:
 
 def is_absent(row: list[str]) -> bool:
     return row[2] == "NOT" or row[7].startswith("0/") or row[7] in ("0%", "HP:0040285")
+
+
+class GeneLinks(NamedTuple):
+    # Each gene's symbol, by its number at NCBI.
+    symbols: dict[str, str]
+    # (gene's number, OMIM or ORPHA id)
+    pairs: set[tuple[str, str]]
+    # The diseases that somatic changes cause, or many genes together.
+    not_mendelian: set[str]
+
+
+def read_gene_links() -> GeneLinks:
+    links = GeneLinks({}, set(), set())
+    with data_file("genes_to_phenotype.txt").open(encoding="utf-8") as lines:
+        next(lines)
+        for line in lines:
+            gene, symbol, term, _, _, disease = line.rstrip().split("\t")
+            if symbol != "-":
+                links.symbols[gene] = symbol
+                links.pairs.add((gene, disease))
+            if term in _NOT_MENDELIAN:
+                links.not_mendelian.add(disease)
+    return links

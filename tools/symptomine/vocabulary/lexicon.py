@@ -4,6 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,6 +55,7 @@ class Vocabulary:
         self.name_words = cache(self._name_words)
         self.synonymous = lru_cache(256)(self._synonymous)
         self.curated = lru_cache(256)(self._curated)
+        self.diseases_of_gene = cache(self._diseases_of_gene)
         self.phrases = cache(self._phrases)
 
     @cached_property
@@ -137,6 +139,26 @@ class Vocabulary:
     def _best(self, claims: list[tuple[int, str]]) -> list[Concept]:
         best = min((rank for rank, _ in claims), default=0)
         return [self.concept(id) for rank, id in claims if rank == best]
+
+    @cached_property
+    def gene_symbols(self) -> dict[str, str]:
+        """Each disease gene's symbol, with the id of the concept that it stands for."""
+        return dict(self._rows("SELECT symbol, concept FROM genes"))
+
+    def by_gene(self, symbol: str) -> Concept | None:
+        """The one disease of a gene, or else the concept for all its disorders.
+
+        The symbol may be in any letter case. The result has it in `gene`.
+        """
+        # Symbols are in capitals, but for those like C9orf72.
+        symbol = symbol.upper().replace("ORF", "orf") if symbol not in self.gene_symbols else symbol
+        id = self.gene_symbols.get(symbol)
+        return replace(self.concept(id), gene=symbol) if id else None
+
+    def _diseases_of_gene(self, symbol: str) -> tuple[Concept, ...]:
+        """Every disease that the gene is linked to, those that other genes cause too included."""
+        rows = self._rows("SELECT diseases FROM genes WHERE symbol = ?", symbol)
+        return tuple(self.concept(id) for (ids,) in rows for id in ids.split())
 
     def by_abbreviation(self, short: str) -> list[tuple[Concept, float]]:
         """What an abbreviation can mean, in any letter case, with each sense's share of use."""

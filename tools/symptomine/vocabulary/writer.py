@@ -20,6 +20,7 @@ CREATE TABLE phrases (signature INT, spelling TEXT, rank INT, concept TEXT, root
                       fillers TEXT, PRIMARY KEY (signature, spelling)) WITHOUT ROWID;
 CREATE TABLE signatures (sorted BLOB);
 CREATE TABLE abbreviations (short TEXT COLLATE NOCASE, concept TEXT, share REAL);
+CREATE TABLE genes (symbol TEXT PRIMARY KEY, concept TEXT, diseases TEXT) WITHOUT ROWID;
 CREATE TABLE definitions (concept TEXT PRIMARY KEY, text TEXT);
 CREATE TABLE curated (disease TEXT, finding TEXT, PRIMARY KEY (disease, finding)) WITHOUT ROWID;
 """
