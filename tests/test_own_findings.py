@@ -10,6 +10,7 @@ from symptomine.vocabulary.corrections import read_corrections
 from symptomine.vocabulary.own_findings import OwnFinding, own_terms
 from symptomine.vocabulary.resolution import resolve_finding
 from symptomine.vocabulary.spelling import name_key
+from training.terms import read_labels
 
 
 def findings_in(annotator, text):
@@ -82,3 +83,10 @@ def test_each_id_in_a_table_has_the_label_that_its_comment_gives(vocabulary, tab
 def test_an_obscure_label_has_a_plain_one_beside_it(vocabulary, name, plain):
     named = Named.finding(resolve_finding(vocabulary, name))
     assert named.model_dump(exclude_defaults=True).get("plain_name") == plain
+
+
+def test_every_mined_term_that_held_names_its_finding(vocabulary):
+    held = {term: id for term, id in read_labels().items() if id}
+    assert len(held) > 400
+    named = {term: {c.finding_id for c in vocabulary.by_name(term)} for term in held}
+    assert [term for term, id in held.items() if id not in named[term]] == []
