@@ -94,7 +94,7 @@ def _listed_as(vocabulary: Vocabulary, query: str) -> list[Concept]:
 def _completed(vocabulary: Vocabulary, query: str) -> list[Concept]:
     """The diseases whose names are the query and a head word, or begin with it as an eponym."""
     key = name_key(query)
-    if len(key) < 4:
+    if len(key) < 4 or is_ordinary_word(query):
         return []
     found = [concept for head in _HEADS for concept in vocabulary.by_key(f"{key} {head}")]
     for label in common_labels(vocabulary):

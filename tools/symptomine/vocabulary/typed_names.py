@@ -32,11 +32,11 @@ _INCIDENTAL: dict[Role, re.Pattern[str]] = {
     ),
 }
 
-# In lower case these are words, and not the abbreviations that have the same letters.
+# Unless they are in capitals these are words, and no abbreviation or shortened name.
 _ORDINARY = frozenset(
-    """aid all am an as at ate bed bind cage cap chi child die end fad fires gave get glow had has
-    he hit in is it jet let lid load lots mad me men no odd of on or part pig pole pot pros rich sat
-    scan sea set she sit so ten to tsp up ups us was we""".split()
+    """acute aid all am an as at ate bed bind cage cap chi child chronic die end fad fires gave get
+    glow had has he hit in is it jet let lid load lots mad me men no odd of on or part pig pole pot
+    pros rich sat scan sea set she sit so ten to tsp up ups us was we""".split()
 )
 
 
