@@ -77,7 +77,7 @@ def test_another_sense_gives_no_mention(found, text, words):
         # These take the concept for the name and its site, or the one that the document settles.
         ("He had edema of the left cerebral hemisphere.", "cerebral edema"),
         ("She had spasm of the basilar artery.", "vasospasm"),
-        ("He had variceal bleeding.", "gastrointestinal hemorrhage"),
+        ("He had bleeding of the jejunum.", "gastrointestinal hemorrhage"),
         ("He had portal hypertension. Later, varices appeared.", "esophageal and gastric varices"),
         ("Her fingers had swan-neck deformities.", "swan neck-like deformities of the fingers"),
         ("She had a lobular carcinoma of the prostate.", "prostate carcinoma"),
@@ -87,6 +87,12 @@ def test_another_sense_gives_no_mention(found, text, words):
 def test_the_right_sense_is_found(found, vocabulary, text, name):
     wanted = {concept.finding_id for concept in vocabulary.by_name(name)}
     assert wanted & {mention.concept.finding_id for mention in found(text).values()}
+
+
+def test_a_bare_finding_recalls_the_site_that_the_document_gave_it(found):
+    mentions = found("She had macular edema. Laser reduced the Edema, but not the pitting EDEMA.")
+    assert mentions["Edema"].concept == mentions["macular edema"].concept
+    assert mentions[list(mentions)[-1]].concept != mentions["macular edema"].concept
 
 
 def test_a_tumour_keeps_its_site_through_the_document(found):
@@ -115,7 +121,7 @@ def test_an_abbreviation_that_lost_its_modifier_is_only_assumed(found, text, sho
 def test_the_rules_name_only_known_sites_and_concepts(vocabulary):
     rules, concept_named = read_rules(), Disambiguator(vocabulary).concept_named
     places = {place for site in SITES.values() for place in (site.kind, site.region)}
-    assert {place for rule in rules for place in rule.at} <= places
+    assert {place for rule in rules for place in rule.at | rule.recalls} <= places
     assert [rule.means for rule in rules if rule.means and not concept_named(rule.means)] == []
 
 

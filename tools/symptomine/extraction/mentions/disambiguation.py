@@ -21,7 +21,8 @@ from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.spelling import forms_of, name_key
 
 _TABLE = Path(__file__).parent / "data" / "word_senses.toml"
-_CONDITIONS = ("at", "after", "before", "of", "sentence", "text")
+_WORD_LISTS = ("after", "before", "of", "sentence", "text")
+_CONDITIONS = ("at", "recalls", *_WORD_LISTS)
 _ORGANS = frozenset(word for word, site in SITES.items() if site.kind == "organ")
 _TUMOUR_ENDS = ("oma", "tumor", "cancer", "neoplasm")
 # No sentence is searched further than this many tokens from the name.
@@ -34,6 +35,7 @@ class SenseRule:
 
     names: tuple[str, ...]
     at: frozenset[str]
+    recalls: frozenset[str]
     after: frozenset[str]
     before: frozenset[str]
     of: frozenset[str]
@@ -69,7 +71,8 @@ def read_rules() -> list[SenseRule]:
         SenseRule(
             names=tuple(map(name_key, row["names"].split(";"))),
             at=frozenset(row.get("at", "").split()),
-            **{key: word_set(row.get(key, "")) for key in (*_CONDITIONS[1:], "unless")},
+            recalls=frozenset(row.get("recalls", "").split()),
+            **{key: word_set(row.get(key, "")) for key in (*_WORD_LISTS, "unless")},
             is_unconditional=row.keys().isdisjoint(_CONDITIONS),
             means=row.get("means", ""),
             keep=row.get("keep", False),
@@ -90,21 +93,24 @@ class Disambiguator:
 
     def resolve(self, tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
         """The mentions in their right senses. One that takes in its site replaces the site's."""
-        words, last_words = (*tokens.spellings, ""), self._last_words
+        words, last_words, end = tokens.spellings, self._last_words, len(tokens)
         changed: dict[Mention, Mention | None] = {}
         for mention in mentions:
             stop = mention.stop
-            sense: Mention | None = mention
             if words[stop - 1] in last_words and (
                 rules := self._rules.get(words[mention.first : stop])
             ):
                 sense = self._by_rules(tokens, mention, mentions, rules)
-            if sense is mention and (words[stop] == "of" or words[mention.first - 1] in _ORGANS):
+                if sense is not mention:
+                    changed[mention] = sense
+                    continue
+            may_have_site = words[mention.first - 1] in _ORGANS or (
+                stop < end and words[stop] == "of"
+            )
+            if may_have_site and _regions_of(mention.concept.name):
                 sense = self._at_another_organ(tokens, mention, mentions)
                 if sense is not mention:
-                    changed |= _repeats(tokens, mention, sense, mentions)
-            if sense is not mention:
-                changed[mention] = sense
+                    changed |= _repeats(tokens, mention, sense, mentions) | {mention: sense}
         if not changed:
             return mentions
         new = [sense for sense in changed.values() if sense]
@@ -116,6 +122,8 @@ class Disambiguator:
     ) -> Mention | None:
         stated = stated_site(tokens, name, mentions)
         for rule in rules:
+            if rule.recalls and not stated and (earlier := _recalled(tokens, name, mentions, rule)):
+                return Mention(earlier.concept, name.first, name.stop)
             site = stated if stated and rule.covers(stated) else None
             if not (site or rule.fits_words(tokens, name)):
                 continue
@@ -141,7 +149,7 @@ class Disambiguator:
         if not name.concept.is_clinical or regions_named(words):
             return name
         implied = _regions_of(name.concept.name)
-        stated = stated_site(tokens, name, mentions) if implied else None
+        stated = stated_site(tokens, name, mentions)
         if not stated or stated.site.kind != "organ" or stated.site.region in implied:
             return name
         if words[-1].endswith(_TUMOUR_ENDS):
@@ -170,6 +178,18 @@ class Disambiguator:
 @cache
 def _regions_of(label: str) -> set[str]:
     return regions_named(name_key(label).split())
+
+
+def _recalled(
+    tokens: Tokens, name: Mention, mentions: list[Mention], rule: SenseRule
+) -> Mention | None:
+    """The last longer name that ends in the same word, if its site is in a region of the rule."""
+    for other in reversed(mentions[: mentions.index(name)]):
+        *modifiers, last = tokens.spellings[other.first : other.stop]
+        if modifiers and last in rule.names:
+            regions = regions_named(modifiers) | _regions_of(other.concept.finding_name)
+            return other if regions & rule.recalls else None
+    return None
 
 
 def _repeats(

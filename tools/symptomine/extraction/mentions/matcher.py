@@ -24,7 +24,7 @@ _AT_ONCE = 16
 _WORD_BITS, _PATTERN_BITS = 16, 11
 
 _LEVELS = word_set("level")
-_NOT_A_SITE = word_set("cancer tumor hospital child infant adult anxiety osteoporosis")
+_NOT_A_SITE = word_set("cancer tumor hospital child infant adult anxiety osteoporosis absence")
 _TYPED = word_set("type stage grade deficiency")
 # Words that can follow a complete noun phrase. Before any other, the last word of a reordered
 # name belongs to something else: "cancer in lung transplant recipients".
@@ -160,9 +160,8 @@ class Matcher:
         following = tokens.spelling(positions[-1] + 1)
         if " , " in spelling and following.isalpha() and following not in _AFTER_PHRASE:
             return None
-        if not (in_order and in_order.spelling == spelling) and _is_cut_short(
-            spellings[positions[-1]], following
-        ):
+        is_as_listed = in_order and in_order.spelling == spelling
+        if not is_as_listed and _is_cut_short(spellings[positions[-1]], following):
             return None
         if in_order and fillers <= in_order.fillers | _LEVELS:
             return in_order

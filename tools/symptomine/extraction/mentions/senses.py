@@ -143,6 +143,8 @@ def _is_in_a_proper_name(tokens: Tokens, mention: Mention) -> bool:
 
     A title, which ends at the first line break, may have capitals throughout.
     """
+    if tokens.text.find("\n", 0, tokens.starts[mention.first]) < 0:
+        return False
     opens_sentence = tokens.spelling(mention.first - 1) in ("", ".", ":")
     is_ordinary = tokens.spelling(mention.stop) in _TITLE_LINKS and opens_sentence
     after = range(mention.stop, min(mention.stop + _MAX_TITLE, len(tokens)))
@@ -150,8 +152,7 @@ def _is_in_a_proper_name(tokens: Tokens, mention: Mention) -> bool:
     is_named = (not is_ordinary and _reaches_a_head(tokens, after)) or (
         tokens.spelling(mention.first - 1) in _TITLE_LINKS and _reaches_a_head(tokens, before)
     )
-    line = tokens.text.rfind("\n", 0, tokens.starts[mention.first]) if is_named else -1
-    return line >= 0 and _is_proper(tokens, mention.first)
+    return is_named and _is_proper(tokens, mention.first)
 
 
 def _reaches_a_head(tokens: Tokens, positions: range) -> bool:

@@ -11,6 +11,7 @@ from symptomine.extraction.mentions.tokens import Tokens, word_set
 _TABLE = Path(__file__).parent / "data" / "sites.toml"
 _PREFIXES = "intra peri sub supra infra retro inter para endo epi extra trans".split()
 _DETERMINERS = word_set("the a an both his her their its your")
+_LINKS = word_set("of in within")
 _MAX_PHRASE = 4
 # These end a noun phrase.
 _FUNCTION_WORDS = word_set(
@@ -65,7 +66,10 @@ _INNER_PART = Site("tissue", "tissue", frozenset())
 
 def stated_site(tokens: Tokens, name: Mention, mentions: list[Mention]) -> StatedSite | None:
     """The site that stands before a name, or else in a phrase with "of" or "in the" after it."""
-    return _site_before(tokens, name) or _site_after(tokens, name, mentions)
+    site = _site_before(tokens, name)
+    if site is None and tokens.spelling(name.stop) in _LINKS:
+        return _site_after(tokens, name, mentions)
+    return site
 
 
 def regions_named(words: Iterable[str]) -> set[str]:
@@ -78,7 +82,7 @@ def phrase_after(tokens: Tokens, stop: int) -> range:
     """The positions of the words in "of the left main bronchus" that follow the article."""
     link = tokens.spelling(stop)
     has_article = tokens.spelling(stop + 1) in _DETERMINERS
-    if link != "of" and not (link in ("in", "within") and has_article):
+    if link != "of" and not (link in _LINKS and has_article):
         return range(0)
     first = end = stop + 1 + has_article
     while end < first + _MAX_PHRASE:
