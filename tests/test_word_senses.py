@@ -81,6 +81,7 @@ def test_another_sense_gives_no_mention(found, text, words):
         ("He had portal hypertension. Later, varices appeared.", "esophageal and gastric varices"),
         ("Her fingers had swan-neck deformities.", "swan neck-like deformities of the fingers"),
         ("She had a lobular carcinoma of the prostate.", "prostate carcinoma"),
+        ("She had renal, unusual and hepatic cysts.", "renal cyst"),
         ("There was blood in the stool.", "hematochezia"),
     ],
 )

@@ -10,6 +10,7 @@ from symptomine.vocabulary.spelling import PREPOSITIONS
 _CONJUNCTIONS = word_set("and or")
 _SIDES = word_set("left right")
 _DETERMINERS = word_set("the his her their")
+_ADJECTIVE_ENDS = ("al", "ar", "ic", "ary", "ous")
 _NOT_IN_A_NAME = word_set("and or with , ( ) ; .")
 
 
@@ -82,10 +83,14 @@ def _sharing_the_tail(
             ),
             None,
         )
-        if found is None:
+        if found:
+            yield found
+            stop = found[1].start - 1
+        elif tokens.spelling(stop - 1).endswith(_ADJECTIVE_ENDS):
+            # One adjective that makes no name does not end the list: "renal, otic and facial".
+            stop -= 2
+        else:
             return
-        yield found
-        stop = found[1].start - 1
         if tokens.spelling(stop) != ",":
             return
 
