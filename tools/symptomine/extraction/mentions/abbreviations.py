@@ -71,7 +71,7 @@ def _definitions(
                 break
             stop -= 1
         mention = by_stop.get(stop)
-        senses.setdefault(short, mention and _meaning(tokens, long_form.start, mention))
+        senses.setdefault(short, _meaning(tokens, long_form.start, mention) if mention else None)
     return senses
 
 
