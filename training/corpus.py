@@ -1,5 +1,9 @@
 """The corpus and the vocabulary, as the training commands use them."""
 
+import gzip
+import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +13,10 @@ from symptomine.literature.files import read_records
 from symptomine.settings import Settings
 from symptomine.vocabulary.cache import load_vocabulary
 
+# Genetics Home Reference moved into MedlinePlus, and kept its pages' names.
+_GENETICS = re.compile(r"https://ghr\.nlm\.nih\.gov/condition/([\w-]+)")
+_STILL_GOOD = ("https://medlineplus.gov/", "https://www.cancer.gov/")
+
 
 def annotator() -> Annotator:
     return Annotator(load_vocabulary(Settings().cache, print))
@@ -16,3 +24,19 @@ def annotator() -> Annotator:
 
 def documents(corpus: Path) -> Iterator[Document]:
     return (record for record in read_records([corpus]) if isinstance(record, Document))
+
+
+def pages(folder: Path) -> Iterator[Document]:
+    """One for each address. MedQuAD has a page as several answers."""
+    parts = defaultdict(list)
+    for file in sorted(folder.glob("*.jsonl.gz")):
+        with gzip.open(file) as lines:
+            for record in map(json.loads, lines):
+                url = _GENETICS.sub(
+                    r"https://medlineplus.gov/genetics/condition/\1/", record["url"]
+                )
+                if url.startswith(_STILL_GOOD):
+                    parts[url].append(record)
+    for url, records in parts.items():
+        text = "\n".join(record["text"] for record in records)
+        yield Document(url, records[0]["title"], text, "reference")
