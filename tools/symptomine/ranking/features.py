@@ -12,6 +12,7 @@ from symptomine.counting.records import Totals
 from symptomine.extraction.study import Study
 from symptomine.ranking.finding_counts import FindingCounts
 from symptomine.store.facts import Integers
+from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES
 from symptomine.vocabulary.lexicon import Vocabulary
 
 Floats = NDArray[np.float64]
@@ -42,7 +43,7 @@ def by_the_vocabulary(vocabulary: Vocabulary, id: str) -> bytes:
         finding.finding_name.count(" "),
         finding.finding_name.startswith("Abnormal"),
         *(finding.is_sign_or_symptom, finding.kind == "lab", finding.is_disease),
-        id.startswith("HP:"),
+        id.startswith(PHENOTYPE_PREFIXES),
         any("morphology" in vocabulary.name_words(other) for other in above),
         *(branch in above for branch in _BRANCHES),
     )

@@ -88,7 +88,10 @@ def _listed_as(vocabulary: Vocabulary, query: str) -> list[Concept]:
     if len(query) > 2 and senses and senses[0][1] >= _DOMINANT:
         return [senses[0][0]]
     senses.sort(key=lambda sense: (-sense[1], -commonness(sense[0])))
-    return [concept for concept, _ in senses] or _reordered(vocabulary, query)
+    found = [concept for concept, _ in senses] or _reordered(vocabulary, query)
+    if not found and not is_ordinary_word(query) and (gene := vocabulary.by_gene(query)):
+        return [gene]
+    return found
 
 
 def _completed(vocabulary: Vocabulary, query: str) -> list[Concept]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symptomine.extraction.annotator import Annotation
 from symptomine.extraction.mentions.mention import Mention, Sentence
+from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES
 from symptomine.vocabulary.lexicon import Vocabulary
 
 # The limit is for speed: each topic adds a candidate for every sentence that has a finding.
@@ -44,6 +45,10 @@ class RelationCandidate:
     def is_carried(self) -> bool:
         return self.topic is not None
 
+    def can_cite(self, finding: Mention) -> bool:
+        """Whether a pair may be stored: it has no guessed abbreviation and no vague finding."""
+        return not (self.diseases[0].assumed or finding.assumed or finding.concept.is_vague)
+
 
 def candidates_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[RelationCandidate]:
     topics = _topics(annotation, vocabulary)
@@ -62,6 +67,7 @@ def candidates_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Re
                 mention
                 for mention in clinical
                 if mention.concept.id != id
+                and not mention.concept.gene
                 and id not in vocabulary.ancestors(mention.concept.id)
                 and not any(mention.overlaps(disease) for disease in diseases)
             ]
@@ -87,7 +93,9 @@ def candidates_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Re
 
 def _is_phenotype(mention: Mention) -> bool:
     concept = mention.concept
-    return not concept.is_vague and (concept.kind != "disease" or concept.finding_id[:3] == "HP:")
+    return not (concept.is_vague or concept.gene) and (
+        concept.kind != "disease" or concept.finding_id.startswith(PHENOTYPE_PREFIXES)
+    )
 
 
 def _topics(annotation: Annotation, vocabulary: Vocabulary) -> list[Topic]:
