@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from symptomine.extraction.analysis import Analysis
 from symptomine.extraction.annotator import Annotation, Annotator
-from symptomine.extraction.associations import association_of, preference
+from symptomine.extraction.associations import claim_of, preference
 from symptomine.extraction.chinese import ChineseCueModel
 from symptomine.extraction.claims import AnalysedDocument, Comention
-from symptomine.extraction.mentions.mention import Mention
 from symptomine.extraction.mentions.scispacy_setup import ScispacySetup
 from symptomine.extraction.qualifier_rows import qualifier_rows_of
 from symptomine.extraction.qualifiers.frequencies import with_frequency
@@ -59,12 +58,7 @@ class Analyser:
 
 
 def _is_citable(candidate: RelationCandidate) -> bool:
-    return any(_can_be_cited(candidate, finding) for finding in candidate.findings)
-
-
-def _can_be_cited(candidate: RelationCandidate, finding: Mention) -> bool:
-    """Whether a pair may be stored: it has no guessed abbreviation and no vague finding."""
-    return not (candidate.diseases[0].assumed or finding.assumed or finding.concept.is_vague)
+    return any(map(candidate.can_cite, candidate.findings))
 
 
 def _analysed_document(
@@ -77,7 +71,7 @@ def _analysed_document(
     by_pair = defaultdict(list)
     for statement in statements:
         disease, finding = statement.candidate.diseases[0], statement.finding
-        if _can_be_cited(statement.candidate, finding):
+        if statement.candidate.can_cite(finding):
             by_pair[disease.concept.id, finding.concept.finding_id].append(statement)
     detailed = {} if claims_only else by_pair
     return AnalysedDocument(
@@ -88,7 +82,7 @@ def _analysed_document(
         preclinical={s.number for s in annotation.sentences if s.preclinical},
         mentions=_mentions(annotation),
         associations=[
-            association_of(said[0] if len(said) == 1 else max(said, key=preference))
+            claim_of(said[0] if len(said) == 1 else max(said, key=preference), vocabulary)
             for said in by_pair.values()
         ],
         details=qualifier_rows_of((s for said in detailed.values() for s in said), vocabulary),

@@ -2,9 +2,14 @@
 
 from typing import get_args
 
-from symptomine.extraction.claims import Association
+from symptomine.extraction.claims import Association, group_bits
+from symptomine.extraction.manifest import DESCRIBING_BONUS
+from symptomine.extraction.qualifiers.groups import groups_of
+from symptomine.extraction.qualifiers.stages import stage_of
+from symptomine.extraction.qualifiers.treatments import treatment_of
 from symptomine.extraction.relations.cues import cue_of
 from symptomine.extraction.relations.statement import Stance, Statement
+from symptomine.vocabulary.lexicon import Vocabulary
 
 _PRECEDENCE = {stance: -place for place, stance in enumerate(get_args(Stance))}
 
@@ -15,7 +20,21 @@ def preference(statement: Statement) -> tuple[bool, int, float]:
     # A sentence that stands by itself is the better quote, unless it is much less sure.
     in_body = candidate.sentence.span.start >= candidate.annotation.document.front_length
     clarity = sureness - (0.1 + 0.2 * in_body) * candidate.is_carried
+    clarity += DESCRIBING_BONUS * statement.describes
     return not candidate.sentence.preclinical, _PRECEDENCE[statement.stance], clarity
+
+
+def claim_of(statement: Statement, vocabulary: Vocabulary) -> Association:
+    """The statement's row, with its patients, its stage and any treatment."""
+    if statement.stance == "unrelated":
+        return association_of(statement)
+    start, end = treatment_of(statement) or (0, 0)
+    return association_of(statement)._replace(
+        groups=group_bits(groups_of(statement)),
+        stage=stage_of(statement, vocabulary),
+        treatment_start=start,
+        treatment_end=end,
+    )
 
 
 def association_of(statement: Statement) -> Association:
@@ -42,4 +61,5 @@ def association_of(statement: Statement) -> Association:
         cue_start,
         cue_end,
         sentence.span.start >= document.front_length,
+        statement.describes,
     )

@@ -1,8 +1,11 @@
 """What analysis finds in a document."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from symptomine.extraction.qualifiers.groups import Group
+from symptomine.extraction.qualifiers.stages import Stage
 from symptomine.extraction.qualifiers.terms import QualifierType
 from symptomine.extraction.relations.statement import Stance
 from symptomine.extraction.study import Study
@@ -10,6 +13,11 @@ from symptomine.literature.document import Document, Source
 
 # Why a row is, or is not, evidence by default.
 Standing = Literal["human", "preclinical", "retracted"]
+GROUPS: tuple[Group, ...] = get_args(Group)
+
+
+def group_bits(groups: Iterable[Group]) -> int:
+    return sum(1 << GROUPS.index(group) for group in groups)
 
 
 class Association(NamedTuple):
@@ -35,10 +43,23 @@ class Association(NamedTuple):
     cue_end: int | None
     # Whether the sentence is in the body of a full text, and not in its title or abstract.
     in_body: bool
+    # The defaults below are for the rows of format 3, which has none of these.
+    # Whether a supporting sentence describes the disease, and does not only presuppose the pair.
+    describes: bool = True
+    # The patients that it is about: one bit for each of `GROUPS`.
+    groups: int = 0
+    stage: Stage = ""
+    # The drug or procedure of a treatment effect. Both are 0 if none is named.
+    treatment_start: int = 0
+    treatment_end: int = 0
 
     @property
     def is_carried(self) -> bool:
         return self.named_in != self.sentence
+
+    @property
+    def patient_groups(self) -> list[Group]:
+        return [group for group in GROUPS if self.groups & group_bits([group])]
 
 
 class QualifierRow(NamedTuple):

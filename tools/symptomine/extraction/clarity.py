@@ -7,6 +7,7 @@ from symptomine.extraction.manifest import (
     CARRIED_INTO_BODY_PENALTY,
     CLEAR_AT,
     COMFORTABLE_LENGTH,
+    DESCRIBING_BONUS,
     LENGTH_PENALTY,
 )
 
@@ -30,11 +31,12 @@ def is_clear(row: Association) -> bool:
 def clarity(row: Association) -> float:
     """A score for choosing quotes: clear support beats support, which beats other stances.
 
-    Within each of those, a surer sentence scores more and a long one a little less.
+    Within each of those, a surer or a describing sentence scores more, and a long one less.
     """
     return (
         _sureness(row)
         + (row.stance == "supports")
         + is_clear(row)
+        + DESCRIBING_BONUS * row.describes
         - LENGTH_PENALTY * max(0, row.sentence_length - COMFORTABLE_LENGTH)
     )

@@ -5,14 +5,17 @@ weights, changes that stamp by itself. A change to the code that alters any resu
 `VERSION`; tests/test_analysis_version.py fails until it does.
 """
 
+import tomllib
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-VERSION = 1
+VERSION = 2
 
 WEIGHTS = Path(__file__).parent / "relations" / "data" / "stance.onnx"
 GATE_WEIGHTS = WEIGHTS.with_name("gate.onnx")
+# The tables of word senses and of measurements.
+TABLES = sorted(Path(__file__).parent.glob("*/data/*.toml"))
 
 # The network is spared a candidate if the gate gives each of its findings less than this
 # probability of any stance but "unrelated". Set on the calibration split by `training.gate`.
@@ -26,7 +29,7 @@ OTHER_STANCE_AT = 0.4
 CUED_NEGATION_AT = 0.25
 
 # The probability of support that a frequency needs: when the sentence says that the figure counts
-# the disease's patients, when it only names the disease, and when the disease is carried over.
+# the disease's patients, when it does not, and when a carried disease has rivals.
 STATED_FREQUENCY_AT = 0.1
 IMPLIED_FREQUENCY_AT = 0.6
 CARRIED_FREQUENCY_AT = 0.8
@@ -38,6 +41,8 @@ CARRIED_FROM_TITLE_PENALTY = 0.1
 CARRIED_FROM_ABSTRACT_PENALTY = 0.15
 # A full case history also tells of other illnesses, so there a carried quote is never clear.
 CARRIED_INTO_BODY_PENALTY = 0.25
+# A sentence that describes the disease is the better quote, unless it is this much less sure.
+DESCRIBING_BONUS = 0.1
 # Past this many characters a sentence is mostly about other things, and each one costs a little.
 COMFORTABLE_LENGTH = 220
 LENGTH_PENALTY = 0.0002
@@ -48,8 +53,11 @@ def model_version() -> str:
     """`VERSION`, then a digest of every value above, as in "1.5f0c2a9e"."""
     digest = sha256()
     for name, value in sorted(globals().items()):
-        if name.isupper():
-            digest.update(
-                value.read_bytes() if isinstance(value, Path) else f"{name}={value}".encode()
-            )
+        if isinstance(value, Path):
+            digest.update(value.read_bytes())
+        elif value is TABLES:
+            # They count as they are parsed, so a comment or a line end changes nothing.
+            digest.update(repr([tomllib.loads(t.read_text("utf-8")) for t in TABLES]).encode())
+        elif name.isupper():
+            digest.update(f"{name}={value}".encode())
     return f"{VERSION}.{digest.hexdigest()[:8]}"

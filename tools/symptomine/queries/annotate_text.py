@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from symptomine.extraction.annotator import Annotation
 from symptomine.extraction.language import is_foreign
 from symptomine.extraction.mentions.mention import Mention, Span
+from symptomine.extraction.qualifiers.groups import Group, groups_of
+from symptomine.extraction.qualifiers.treatments import treatment_of
 from symptomine.extraction.relations.cues import cue_of
 from symptomine.extraction.relations.statement import Stance, Statement
 from symptomine.library import Library
@@ -51,7 +53,7 @@ class FoundMention(Named):
     )
     nested: bool = Field(default=False, description="A broader finding inside a longer mention.")
     assumed: bool = Field(
-        default=False, description="An undefined abbreviation, in its commonest sense."
+        default=False, description="An abbreviation whose sense is a guess, or too broad."
     )
 
 
@@ -70,6 +72,10 @@ class Relation(BaseModel):
     percent: float | None = Field(
         default=None, description="Of the disease's patients, those who have it."
     )
+    percent_group: str | None = Field(default=None, description="If it is only of some patients.")
+    presupposes: bool = False
+    groups: list[Group] = []
+    treatment: str | None = None
     preclinical: bool = Field(
         default=False, description="Said of animals or cells: not evidence by default."
     )
@@ -133,14 +139,19 @@ def _mention(annotation: Annotation, mention: Mention) -> FoundMention:
 
 
 def _relation(annotation: Annotation, statement: Statement, disease: Mention) -> Relation:
-    tokens, finding = annotation.tokens, statement.finding
+    tokens, finding, frequency = annotation.tokens, statement.finding, statement.frequency
+    treatment = treatment_of(statement)
     return Relation(
         disease=Place(id=disease.concept.id, **_offsets(disease.span(tokens))),
         symptom=Place(id=finding.concept.finding_id, **_offsets(finding.span(tokens))),
         stance=statement.stance,
         probability=round(statement.probability, 2),
         cue=_cue(annotation, cue_of(statement)),
-        percent=statement.frequency.percent if statement.frequency else None,
+        percent=frequency.percent if frequency else None,
+        percent_group=(frequency and frequency.group) or None,
+        presupposes=statement.stance == "supports" and not statement.describes,
+        groups=sorted(groups_of(statement)) if statement.stance != "unrelated" else [],
+        treatment=tokens.text[slice(*treatment)] if treatment else None,
         preclinical=statement.candidate.sentence.preclinical,
     )
 

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from symptomine.extraction.claims import Association
+from symptomine.extraction.qualifiers.groups import Group
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
 from symptomine.literature.document import url_of
@@ -83,6 +84,11 @@ class Evidence(BaseModel):
         default=None,
         description="The title or sentence that names the disease, if this one does not.",
     )
+    presupposes: bool = Field(
+        default=False, description="It takes the pair for granted, and does not describe it."
+    )
+    groups: list[Group] = Field(default=[], description="All its patients are in these.")
+    treatment: str | None = Field(default=None, description="What caused a treatment_effect.")
     preclinical: bool = False
     review: Judgement | None = None
 
@@ -95,6 +101,7 @@ class Cited(BaseModel):
     year: int | None
     disease: str | None = Field(default=None, description="The subtype that it is about, if any.")
     stance: Stance = "supports"
+    groups: list[Group] = []
 
     @classmethod
     def of(cls, library: Library, row: Association, asked: str) -> Self:
@@ -105,6 +112,7 @@ class Cited(BaseModel):
             year=row.year,
             disease=subtype and subtype.name,
             stance=row.stance,
+            groups=row.patient_groups,
         )
 
 
@@ -138,6 +146,9 @@ def _evidence(
         evidence.preclinical = row.standing == "preclinical"
         evidence.symptom_start = row.finding_start
         evidence.review = Judgement.of(decisions.on_quote(row, row.disease))
+        evidence.presupposes = row.stance == "supports" and not row.describes
+        evidence.groups = row.patient_groups
+        evidence.treatment = document.text[row.treatment_start : row.treatment_end] or None
         if row.cue_start is not None:
             evidence.cue = document.text[row.cue_start : row.cue_end]
         if row.is_carried:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
+from symptomine.extraction.qualifiers.stages import Stage
 from symptomine.extraction.relations.statement import Stance
 from symptomine.extraction.study import Study
 from symptomine.literature.document import Document, Source
@@ -32,6 +33,9 @@ class PackedClaim(NamedTuple):
     named_in: Number
     sentence_length: Number
     in_body: bool
+    describes: bool = True
+    groups: Number = 0
+    stage: Stage = ""
 
 
 class PackedDocument(NamedTuple):
@@ -70,7 +74,7 @@ class PackedDocument(NamedTuple):
                 claim.probability / 1000, claim.confidence / 1000,
                 self.year, self.source, self.study, "human",
                 claim.sentence, claim.sentence_length, 0, 0, claim.named_in, None, None,
-                claim.in_body,
+                claim.in_body, claim.describes, claim.groups, claim.stage,
             )
             for claim in self.claims
         ]  # fmt: skip
@@ -91,7 +95,7 @@ class PackedDocument(NamedTuple):
 def restored(values: list[Any]) -> PackedDocument:
     """From the JSON that an index has stored, which needs no checking."""
     *about, named, claims, unrelated = values
-    facts = tuple(named), tuple(map(PackedClaim._make, claims)), tuple(unrelated)
+    facts = tuple(named), tuple(PackedClaim(*claim) for claim in claims), tuple(unrelated)
     return PackedDocument._make((*about, *facts))
 
 
@@ -112,6 +116,7 @@ def packed_document(
             row.disease, row.finding, row.stance,
             round(1000 * row.probability), round(1000 * row.confidence),
             row.sentence, row.named_in, row.sentence_length, bool(row.in_body),
+            bool(row.describes), row.groups, row.stage,
         )
         for row in rows
         if row.stance != "unrelated"

@@ -24,7 +24,7 @@ from symptomine.store.rows import (
     Stored,
 )
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 # The first that was released. It is migrated on opening.
 OLDEST_FORMAT = 3
 # A setting that has a value while an index is being copied to this one.

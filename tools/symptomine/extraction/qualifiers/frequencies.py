@@ -87,7 +87,9 @@ def with_frequency(statement: Statement) -> Statement:
     if statement.probability < STATED_FREQUENCY_AT or not (frequency := _frequency_of(statement)):
         return statement
     confidence = statement.confidence if statement.stance == "supports" else statement.probability
-    return statement._replace(frequency=frequency, stance="supports", confidence=confidence)
+    return statement._replace(
+        frequency=frequency, stance="supports", confidence=confidence, describes=True
+    )
 
 
 def _frequency_of(statement: Statement) -> StatedFrequency | None:

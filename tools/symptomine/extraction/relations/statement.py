@@ -29,6 +29,8 @@ class Statement(NamedTuple):
     probability: float
     # The probability that the chosen stance is the right one.
     confidence: float
+    # Whether, as support, it describes the disease and does not only presuppose the pair.
+    describes: bool = True
     frequency: StatedFrequency | None = None
 
     @property

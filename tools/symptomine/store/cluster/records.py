@@ -111,7 +111,7 @@ def filed_from(paper: Json) -> Filed:
         stored.sentences,
         set(preclinical),
         [(concept, number) for concept, number in mentions],
-        list(map(Association._make, associations)),
+        [Association(*row) for row in associations],
         list(map(QualifierRow.from_json, details)),
         list(map(Comention._make, comentions)),
     )

@@ -143,5 +143,5 @@ def _set_up(db: sqlite3.Connection, folder: Path) -> None:
         db.execute("BEGIN IMMEDIATE")
         if not (found := _format(db)):
             create(db)
-        elif found == OLDEST_FORMAT:
-            migrate(db)
+        elif OLDEST_FORMAT <= found < FORMAT_VERSION:
+            migrate(db, found)

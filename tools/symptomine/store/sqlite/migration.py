@@ -1,4 +1,4 @@
-"""Create an embedded index, or migrate one of format 3. The caller holds the transaction."""
+"""Create an embedded index, or migrate an older one. The caller holds the transaction."""
 
 import json
 import sqlite3
@@ -13,17 +13,26 @@ from symptomine.store.rows import grouped_details
 def create(db: sqlite3.Connection) -> None:
     _run(db, "schema.sql")
     _run(db, "schema_4.sql")
+    _run(db, "schema_5.sql")
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def migrate(db: sqlite3.Connection) -> None:
-    """The counts are left empty, to be made when the library opens."""
+def migrate(db: sqlite3.Connection, format: int) -> None:
+    """The counts are made when the library opens."""
+    if format < 4:
+        _to_format_4(db)
+    _run(db, "schema_5.sql")
     db.create_function("clarity_of", -1, lambda *row: clarity(Association(*row)))
     columns = ", ".join(Association._fields)
+    for table in ("associations", "citations"):
+        db.execute(
+            f"UPDATE {table} SET clarity = clarity_of({columns}) WHERE stance != 'unrelated'"
+        )
+    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _to_format_4(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE associations ADD COLUMN clarity REAL")
-    db.execute(
-        f"UPDATE associations SET clarity = clarity_of({columns}) WHERE stance != 'unrelated'"
-    )
     db.execute("DROP TABLE totals")
     db.execute("DROP INDEX details_by_key")
     db.execute("ALTER TABLE details RENAME TO old_details")
@@ -40,7 +49,6 @@ def migrate(db: sqlite3.Connection) -> None:
         ),
     )
     db.execute("DROP TABLE old_details")
-    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _run(db: sqlite3.Connection, script: str) -> None:

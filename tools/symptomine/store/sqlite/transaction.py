@@ -42,6 +42,7 @@ _INSERTS = {
     "details": "INSERT INTO details VALUES (?, ?, ?, ?, ?, ?)",
     "cited": "INSERT INTO cited VALUES (?, ?, ?, ?, ?, ?)",
 }
+_IN_BODY = Association._fields.index("in_body")
 
 
 class SqliteTransaction:
@@ -221,9 +222,12 @@ class SqliteTransaction:
 def _columns(rows: Iterable[Association], key: int) -> list[tuple[object, ...]]:
     # sqlite3 binds a bool, which is no plain int, by a much slower path.
     return [
-        (*row[:-1], int(row.in_body), key, None if row.stance == "unrelated" else clarity(row))
+        (
+            *row[:_IN_BODY], int(row.in_body), int(row.describes), *row[_IN_BODY + 2 :],
+            key, None if row.stance == "unrelated" else clarity(row),
+        )
         for row in rows
-    ]
+    ]  # fmt: skip
 
 
 def _sentences(base: int, text: str, spans: list[tuple[int, int]]) -> list[tuple[int, str]]:
