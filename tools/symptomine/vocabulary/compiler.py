@@ -91,8 +91,8 @@ def _tables(releases: Sequence[Release], progress: Progress) -> Iterator[tuple[s
     corrections = read_corrections()
     sources = read_sources(releases, corrections)
     current = {id: current_id(id, sources.obsolete) for id in sources.obsolete}
-    annotated, curated = hpo.read_annotations()
-    yield "curated", ((id, current.get(term, term)) for id, term in curated)
+    annotated, curated = hpo.read_annotations(current)
+    yield "curated", curated.items()
     yield "definitions", ((t.id, t.definition) for t in sources.diseases if t.definition)
 
     progress("Merging the vocabularies")

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symptomine.vocabulary.concept import OWN_PREFIX, Concept
+from symptomine.vocabulary.curated import CuratedAnnotation, parse_block
 from symptomine.vocabulary.names import Rank
 from symptomine.vocabulary.refusals import Refusal
 from symptomine.vocabulary.spelling import forms_of, name_key
@@ -54,6 +55,7 @@ class Vocabulary:
         self.concepts_for_finding = cache(self._concepts_for_finding)
         self.name_words = cache(self._name_words)
         self.synonymous = lru_cache(256)(self._synonymous)
+        self.curated_findings = lru_cache(256)(self._curated_findings)
         self.curated = lru_cache(256)(self._curated)
         self.diseases_of_gene = cache(self._diseases_of_gene)
         self.phrases = cache(self._phrases)
@@ -281,10 +283,24 @@ class Vocabulary:
                    WHERE name GLOB '*[㐀-鿿]*' ORDER BY rank DESC, finding DESC"""
         return {name.casefold(): id for name, id in self._rows(query)}
 
+    def curated_blocks(self) -> list[tuple[str, str]]:
+        """Every annotated OMIM, ORPHA or DECIPHER id with its block, for `parse_block`."""
+        return self._rows("SELECT source, block FROM curated ORDER BY source")
+
+    def _curated_findings(self, disease: Concept) -> Mapping[str, Sequence[CuratedAnnotation]]:
+        """HPO's annotations of the disease itself, by finding, less those that deny the finding."""
+        query = """SELECT source, block FROM curated
+                   WHERE source IN (SELECT value FROM json_each(?)) ORDER BY source"""
+        found: dict[str, list[CuratedAnnotation]] = {}
+        for source, block in self._rows(query, json.dumps(disease.xrefs)):
+            for annotation in parse_block(source, block):
+                if not annotation.is_absent:
+                    found.setdefault(annotation.finding, []).append(annotation)
+        return found
+
     def _curated(self, disease: Concept) -> set[str]:
         """The findings that HPO's annotations give the disease."""
-        query = "SELECT finding FROM curated WHERE disease IN (SELECT value FROM json_each(?))"
-        return {id for (id,) in self._rows(query, json.dumps(disease.xrefs))}
+        return set(self.curated_findings(disease))
 
     def is_curated(self, disease: Concept, finding: Concept) -> bool:
         """Whether HPO's annotations give the disease this finding or a narrower one."""

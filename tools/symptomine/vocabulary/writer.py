@@ -22,7 +22,7 @@ CREATE TABLE signatures (sorted BLOB);
 CREATE TABLE abbreviations (short TEXT COLLATE NOCASE, concept TEXT, share REAL);
 CREATE TABLE genes (symbol TEXT PRIMARY KEY, concept TEXT, diseases TEXT) WITHOUT ROWID;
 CREATE TABLE definitions (concept TEXT PRIMARY KEY, text TEXT);
-CREATE TABLE curated (disease TEXT, finding TEXT, PRIMARY KEY (disease, finding)) WITHOUT ROWID;
+CREATE TABLE curated (source TEXT PRIMARY KEY, block TEXT);
 """
 # An index is made after its table is filled, which is quicker than keeping it up to date.
 _INDEXES = {
