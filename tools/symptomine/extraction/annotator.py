@@ -11,7 +11,6 @@ from symptomine.extraction.measurements.context import may_report_readings
 from symptomine.extraction.measurements.findings import Measurements
 from symptomine.extraction.mentions import coordination
 from symptomine.extraction.mentions.abbreviations import find_abbreviations
-from symptomine.extraction.mentions.bare_names import fits_its_text
 from symptomine.extraction.mentions.bulk_tokeniser import BulkTokeniser
 from symptomine.extraction.mentions.chinese import ChineseAnnotator, is_chinese
 from symptomine.extraction.mentions.genes import GeneFinder
@@ -154,7 +153,7 @@ class Annotator:
 
 
 def _in_clinical_sense(tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
-    return [m for m in mentions if has_clinical_sense(tokens, m) and fits_its_text(tokens, m)]
+    return [mention for mention in mentions if has_clinical_sense(tokens, mention)]
 
 
 def _sentence_spans(text: str, title: str) -> list[tuple[int, int]]:
