@@ -39,6 +39,12 @@ _ORDINARY = frozenset(
     POTS CAP MAP NET PIN AIR SEA CAT PIG ERA ARC ARCH ARTS COLD PALE RICH PLAN SCAN BIND POLE PARK
     DISH CAGE IRIS TRAPS SETTLE IMPROVE SAD""".split()
 )
+_PATIENTS = word_set(
+    "patient case child children adult infant people person individual subject women men survivor"
+)
+_HAVING = _PATIENTS | word_set(
+    "diagnosed diagnosis symptom sign feature manifestation complication history treatment"
+)
 _SHORT_WORDS = frozenset("THE OF AND IN WITH FOR TO IS ARE WAS WERE HAD HAS NOT BY ON".split())
 
 
@@ -173,7 +179,18 @@ def find_abbreviations(
             if share >= _LIKELY or (id in named and (share or _spells(word, tokens, named[id]))):
                 assumed = id not in named and (share < _SURE or len(word) < 3)
                 found.append(Mention(vocabulary.concept(id), first, first + 1, assumed))
+            elif share and _stands_for_a_disease(tokens, first):
+                senses = (vocabulary.concept(id) for id, share in known[word] if share)
+                if disease := next((sense for sense in senses if sense.is_disease), None):
+                    found.append(Mention(disease, first, first + 1, assumed=True))
     return found
+
+
+def _stands_for_a_disease(tokens: Tokens, position: int) -> bool:
+    """Whether the wording rules out other senses: "CF patients", "children with CP"."""
+    before, after = tokens.spelling(position - 1), tokens.spelling(position + 1)
+    is_had = before in ("with", "of") and tokens.spelling(position - 2) in _HAVING
+    return not tokens.is_hyphenated(position) and (after in _PATIENTS or is_had)
 
 
 def _listed_subtype(vocabulary: Vocabulary, short: str, meant: _Definition) -> Concept | None:

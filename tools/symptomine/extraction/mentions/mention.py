@@ -20,7 +20,7 @@ class Mention:
     # Token positions; `stop` is exclusive.
     first: int
     stop: int
-    # Whether it is an abbreviation that the text does not define, taken in its commonest sense.
+    # Whether it is an abbreviation whose sense is a guess, or whose long form says much more.
     assumed: bool = False
     negation: Span | None = None
     hedge: Span | None = None
