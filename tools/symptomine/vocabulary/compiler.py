@@ -38,7 +38,9 @@ from symptomine.vocabulary.writer import Rows, table_writer
 _SIGNS_AND_SYMPTOMS = "C23.888."
 _DISEASE_LIKE = re.compile(
     r"(?i)(?:syndrome|disease|infection|itis|oma|(?<!ade)(?<!aden)opathy|embolism|infarction"
-    r"|occlusion|hernia|fracture|tear|abscess|hemorrhage|failure|fistula|impingement)s?$"
+    r"|occlusion|hernia|fracture|tear|abscess|hemorrhage|failure|fistula|impingement|thrombosis"
+    r"|ischemia|stenosis|aneurysm|dissection|obstruction|perforation|rupture|torsion|poisoning"
+    r"|cancer|shock|pneumothorax|stricture)s?$"
 )
 _MEASURED = re.compile(r"(?:Elevated|Increased|Decreased|Reduced|Low|High) ")
 # A pair of surnames names a disease even without "syndrome": "Guillain-Barre".
@@ -178,9 +180,9 @@ def _concepts(
     by_synonym |= {k: c.hpo for c in clusters if c.hpo for k in (*synonyms(c.hpo), *labels(c.hpo))}
     disease_names = {key for c in clusters if c.mondo for key in synonyms(c.mondo)}
     phenotypes = {c.hpo.id: c.hpo for c in clusters if c.hpo}
-    vague, not_diseases = (
+    vague, not_diseases, also_diseases = (
         {name_key(name) for name in names}
-        for names in (corrections.vague, corrections.not_diseases)
+        for names in (corrections.vague, corrections.not_diseases, corrections.also_diseases)
     )
     plain_names = hpo.read_plain_names() | corrections.plain_names
     for cluster in clusters:
@@ -197,16 +199,14 @@ def _concepts(
         in_disease_tree = any(t.startswith(("C", "F03")) and t[:3] != "C23" for t in trees)
         is_disease = bool(cluster.mondo or (in_disease_tree and not sign))
         is_disease = is_disease and not keys & not_diseases
-        # Hernia and rotator cuff tear are findings to their sources, yet have symptoms too.
-        has_symptoms = is_disease or (
-            not sign
-            and not keys & not_diseases
-            and bool(_DISEASE_LIKE.search(first.name) or keys & disease_names)
-        )
-        xrefs = _equivalents(cluster) | {(phenotype or first).id}
         name = (
             without_remarks(first.name) if first is not cluster.mesh else natural_order(first.name)
         )
+        # Hernia and rotator cuff tear are findings to their sources, yet have symptoms too.
+        is_disease_like = bool(_DISEASE_LIKE.search(name) or keys & disease_names)
+        has_symptoms = is_disease or bool(keys & also_diseases)
+        has_symptoms |= is_disease_like and not sign and not keys & not_diseases
+        xrefs = _equivalents(cluster) | {(phenotype or first).id}
         # OMIM also lists susceptibilities to common diseases, which MeSH or HPO then knows too.
         catalogues = ("ORPHA:",) if cluster.mesh or cluster.hpo else ("ORPHA:", "OMIM:")
         concept = Concept(

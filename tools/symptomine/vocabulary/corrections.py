@@ -3,6 +3,7 @@
 import csv
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ class Corrections:
     not_findings: list[str]
     vague: list[str]
     not_diseases: list[str]
+    also_diseases: list[str]
     apart: list[str]
     own_finding: list[str]
     same: dict[str, str]
@@ -34,31 +36,36 @@ class Corrections:
 
 
 def read_corrections() -> Corrections:
-    tables, links, wordings, lay_names = (
-        tomllib.loads((_DATA / f"{name}.toml").read_text("utf-8"))
-        for name in ("corrections", "links", "synonyms", "lay_names")
-    )
+    tables, links, wordings = map(_table, ("corrections", "links", "synonyms"))
     tables["foreign_names"] = _lists(tables["foreign_names"])
     fields: dict[str, Any] = {
         key: _items(value) if isinstance(value, str) else value for key, value in tables.items()
     }
     synonyms = _lists(wordings)
-    for id, names in _lists(lay_names).items():
+    for id, names in read_lay_names().items():
         synonyms.setdefault(id, []).extend(names)
-    for id, name in complaint_names(tomllib.loads((_DATA / "complaints.toml").read_text("utf-8"))):
+    for id, name in complaint_names(_table("complaints")):
         synonyms.setdefault(id, []).append(name)
     findings = _own_findings()
     for id, finding in findings.items():
         synonyms.setdefault(id, []).extend([finding.name, *finding.synonyms])
-    fields["plain_names"] = tomllib.loads((_DATA / "plain_names.toml").read_text("utf-8"))
+    fields["plain_names"] = _table("plain_names")
     return Corrections(synonyms=synonyms, findings=findings, **fields, **links)
 
 
+@cache
+def read_lay_names() -> dict[str, list[str]]:
+    return _lists(_table("lay_names"))
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads((_DATA / f"{name}.toml").read_text("utf-8"))
+
+
 def _own_findings() -> dict[str, OwnFinding]:
-    rows = tomllib.loads((_DATA / "findings.toml").read_text("utf-8"))
     return {
         id: OwnFinding(row["name"], row["kind"], row["parent"], _items(row.get("synonyms", "")))
-        for id, row in rows.items()
+        for id, row in _table("findings").items()
     }
 
 

@@ -8,6 +8,7 @@ from itertools import combinations, islice, product
 import simplemma
 
 from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.corrections import read_lay_names
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.names import is_abbreviation
 from symptomine.vocabulary.resolution import is_id
@@ -106,13 +107,17 @@ def _is_word(text: str) -> bool:
 
 
 def _synonyms(vocabulary: Vocabulary, concept: Concept) -> list[str]:
-    """List the concept's synonyms, the shortest first, since papers use those most."""
+    """List the concept's synonyms, the shortest first, since papers use those most.
+
+    Lay names come last, since papers seldom use them.
+    """
+    lay = {name for id in concept.xrefs for name in read_lay_names().get(id, ())}
     names = (
         name
         for name in vocabulary.names_of(concept)
         if _means(vocabulary, name, concept) and not is_abbreviation(" ".join(_words(name)))
     )
-    return sorted(names, key=lambda name: len(name.split()))
+    return sorted(names, key=lambda name: (name in lay, len(name.split())))
 
 
 def _means(vocabulary: Vocabulary, name: str, concept: Concept) -> bool:
