@@ -11,6 +11,7 @@ from importlib.metadata import version
 from symptomine.errors import SymptomineError
 from symptomine.settings import load_settings
 from symptomine_server.cli import (
+    differential,
     documents,
     exporting,
     models,
@@ -49,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     for module in (
         tools,
+        differential,
         services,
         documents,
         packs,

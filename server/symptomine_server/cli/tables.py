@@ -15,7 +15,6 @@ from symptomine.queries.corpus_status import Status
 from symptomine.queries.details import Condition, PooledFrequency
 from symptomine.queries.explain_association import Explanation
 from symptomine.queries.find_conditions import Conditions
-from symptomine.queries.find_diseases import Diseases
 from symptomine.queries.find_symptoms import Symptom, Symptoms
 from symptomine.queries.mine_patterns import Patterns
 from symptomine.queries.notes import count
@@ -24,14 +23,7 @@ from symptomine_server.terminal import plain
 
 
 def show(
-    result: Symptoms
-    | Explanation
-    | Conditions
-    | Patterns
-    | Matches
-    | Status
-    | Diseases
-    | Differences,
+    result: Symptoms | Explanation | Conditions | Patterns | Matches | Status | Differences,
 ) -> None:
     console = Console(highlight=False)
     match result:
@@ -39,8 +31,6 @@ def show(
             blocks = _symptoms(result)
         case Explanation():
             blocks = _explanation(result)
-        case Diseases():
-            blocks = _diseases(result)
         case Differences():
             blocks = _differences(result)
         case Conditions():
@@ -127,29 +117,6 @@ def _symptom(symptom: Symptom) -> Text:
 
 def _judged(review: Judgement) -> str:
     return f"{review.decision}ed by {review.by} on {review.date}"
-
-
-def _diseases(result: Diseases) -> list[RenderableType]:
-    heading = ", ".join(
-        [*(s.name for s in result.symptoms), *(f"no {s.name.lower()}" for s in result.absent)]
-    )
-    table = _table("Disease", "Score", "Evidence")
-    for disease in result.diseases:
-        name = plain(disease.name, "bold") + plain(f"\n{disease.id}", "not bold dim")
-        lines = [
-            plain(f"{'Against, ' * quote.absent}{quote.symptom}: ", "green")
-            + _quote(quote, quote.disease_id)
-            for quote in disease.evidence
-        ]
-        lines += [
-            plain(f"{'Against, ' * cited.absent}{cited.symptom}: ", "green") + _cited([cited])
-            for cited in disease.cited
-        ]
-        lines += [plain(f"Not matched: {', '.join(disease.not_matched)}", "yellow")] * bool(
-            disease.not_matched
-        )
-        table.add_row(name, f"{disease.score:.1f}", Text("\n").join(lines))
-    return [plain(heading, "bold"), *([table] if result.diseases else [])]
 
 
 def _differences(result: Differences) -> list[RenderableType]:

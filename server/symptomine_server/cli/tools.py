@@ -25,7 +25,6 @@ from symptomine_server.terminal import showing_progress, warn
 _COMMANDS = {
     "find": ("find_symptoms", ("disease",)),
     "explain": ("explain_association", ("disease", "symptom")),
-    "diseases": ("find_diseases", ("symptoms",)),
     "compare": ("compare_with_curated", ("disease",)),
     "conditions": ("find_conditions", ("disease",)),
     "search": ("search_evidence", ("query",)),

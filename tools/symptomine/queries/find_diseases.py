@@ -10,7 +10,7 @@ from symptomine.queries.citations import Cited, Evidence, Named, cite
 from symptomine.queries.corpus_status import census_of
 from symptomine.queries.notes import NOT_STORED, paging
 from symptomine.queries.tool import Name, Result, Sourced, Tool
-from symptomine.ranking.differential import Suggestion, differential
+from symptomine.differential.ranking import Suggestion, differential
 from symptomine.store.rows import Citation
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary

@@ -1,0 +1,1 @@
+"""From a patient's findings to the diseases that may explain them."""
