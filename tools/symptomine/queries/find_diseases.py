@@ -4,13 +4,13 @@ from typing import Self
 
 from pydantic import BaseModel, Field, field_validator
 
+from symptomine.differential.ranking import Suggestion, differential
 from symptomine.errors import SymptomineError
 from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence, Named, cite
 from symptomine.queries.corpus_status import census_of
 from symptomine.queries.notes import NOT_STORED, paging
 from symptomine.queries.tool import Name, Result, Sourced, Tool
-from symptomine.differential.ranking import Suggestion, differential
 from symptomine.store.rows import Citation
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
