@@ -22,6 +22,7 @@ from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.extraction.study import Study, names_animals, speaks_of_animals, study_of
 from symptomine.literature.document import Document
 from symptomine.literature.sections import section_opened_by
+from symptomine.literature.table_text import StoredTable, tables_in
 from symptomine.vocabulary.lexicon import Vocabulary
 
 _NEOPLASM = "HP:0002664"  # Every tumour's name holds this term, which then adds nothing.
@@ -34,6 +35,8 @@ class Annotation:
     sentences: list[Sentence]
     study: Study
     is_chinese: bool = False
+    # Each line of a table below its caption is a sentence with no mentions, since it is no prose.
+    tables: Sequence[StoredTable] = ()
 
     @property
     def title(self) -> Sentence | None:
@@ -95,14 +98,21 @@ class Annotator:
         genes = self._genes.find(tokens, mentions) if study != "definition" else []
         waiting = iter(mentions)
         mention = next(waiting, None)
-        for number, (start, end) in enumerate(_sentence_spans(tokens.text, document.title)):
+        tables = list(tables_in(tokens.text, body_start)) if document.body else []
+        spans, lines = _sentence_spans(tokens.text, document.title, tables)
+        for number, (start, end) in enumerate(spans):
             first, stop = bisect_left(tokens.starts, start), bisect_left(tokens.starts, end)
             sentence = Sentence(number, Span(start, end), first, stop)
+            sentences.append(sentence)
+            if start in lines:
+                sentence.preclinical = study == "preclinical"
+                continue
             if start >= body_start and (section := section_opened_by(tokens.text[start:end])):
                 is_context = section != "findings"
             sentence.is_context = is_context
             while mention and mention.first < stop:
-                if mention.stop <= stop and tokens.ends[mention.stop - 1] <= end:
+                is_inside = first <= mention.first and mention.stop <= stop
+                if is_inside and tokens.ends[mention.stop - 1] <= end:
                     sentence.mentions.append(mention)
                 mention = next(waiting, None)
             if genes:
@@ -116,8 +126,7 @@ class Annotator:
             for reading in measured:
                 # A cue elsewhere in the sentence cannot deny a number.
                 reading.negation = reading.hedge = None
-            sentences.append(sentence)
-        return Annotation(document, tokens, sentences, study)
+        return Annotation(document, tokens, sentences, study, tables=tables)
 
     def names(self, tokens: Tokens) -> list[Mention]:
         """The names that are spelled out in full."""
@@ -156,9 +165,27 @@ def _in_clinical_sense(tokens: Tokens, mentions: list[Mention]) -> list[Mention]
     return [mention for mention in mentions if has_clinical_sense(tokens, mention)]
 
 
-def _sentence_spans(text: str, title: str) -> list[tuple[int, int]]:
-    """The spans of a document's sentences. The title is one, even if it holds full stops."""
+def _sentence_spans(
+    text: str, title: str, tables: Sequence[StoredTable]
+) -> tuple[list[tuple[int, int]], set[int]]:
+    """The spans of a document's sentences, and the starts of those that are lines of a table.
+
+    The title is one sentence, even if it holds full stops.
+    """
     spans = split_sentences(text, 0, len(title))
     if spans and len(title) <= MAX_SENTENCE:
         spans = [(spans[0][0], spans[-1][1])]
-    return spans + split_sentences(text, len(title))
+    done, lines = len(title), []
+    for table in tables:
+        spans += split_sentences(text, done, table.title.end)
+        for line in (*table.header, *table.rows, *table.footnotes):
+            is_short = len(line.text) <= MAX_SENTENCE
+            pieces = (
+                [(line.start, line.end)]
+                if is_short
+                else split_sentences(text, line.start, line.end)
+            )
+            spans += pieces
+            lines += pieces
+        done = table.end
+    return spans + split_sentences(text, done), {start for start, _ in lines}

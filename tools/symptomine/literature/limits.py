@@ -11,6 +11,10 @@ MAX_RECORD_BYTES = 64_000_000
 # A PDF or a workbook cannot be streamed, so its limit is on the whole file.
 MAX_WHOLE_FILE = 500_000_000
 MAX_NESTING = 100
+# A table in a paper. A cell may span no more rows or columns than a table may have.
+MAX_TABLE_ROWS, MAX_TABLE_COLUMNS = 2000, 200
+# These count characters, with a spanning cell once for each place that it fills.
+MAX_TABLE_TEXT, MAX_TEXT_OF_TABLES = 200_000, 600_000
 
 
 class Metered(io.RawIOBase):

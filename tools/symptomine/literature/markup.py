@@ -14,6 +14,9 @@ _INLINE = re.compile(
 _HEADING = re.compile(r"<(h\d|(?:jats:)?title)>\s*([^<>]{0,200}?):?\s*</\1>\s*(?:<(?:jats:)?p>)?")
 _BREAK = re.compile(r"</?(?:jats:)?(?:p|br|sec|div|li|ul|ol|h\d|title)\s*/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w{2,10});")
+_NUMBERS = re.compile(r"\[?([-−]?\d{1,3}(?:[,–−-]\d{1,3})*)\]?,?")
+_RAISED = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+_FOOTNOTE_MARK = re.compile(r"(?!st|nd|rd|th)(?:[a-z]|[A-Z]{1,2}|[*†‡§¶#]+\d*)(?:,\S{1,3})*")
 
 
 def without_markup(text: str) -> str:
@@ -36,6 +39,20 @@ def text_of(element: etree._Element | None) -> str:
         entity.tail = html.unescape(entity.text or "") + (entity.tail or "")
     etree.strip_elements(element, etree.Entity, etree.Comment, etree.PI, with_tail=False)
     return " ".join("".join(element.itertext()).split())
+
+
+def mark_superscripts(root: etree._Element) -> None:
+    """Keep superscripts from joining the word before them: "pain⁴", "10⁹" and "fever^a"."""
+    for raised in list(root.iter("sup")):
+        text = text_of(raised).replace(" ", "")
+        if numbers := _NUMBERS.fullmatch(text):
+            text = numbers[1].translate(_RAISED)
+        elif _FOOTNOTE_MARK.fullmatch(text):
+            text = f"^{text}"
+        else:
+            continue
+        raised.clear(keep_tail=True)
+        raised.text = text
 
 
 def first_text(record: etree._Element, *paths: str) -> str:

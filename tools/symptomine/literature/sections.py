@@ -6,6 +6,8 @@ from itertools import compress, pairwise
 from operator import not_
 from typing import Literal
 
+from symptomine.literature.table_text import is_table
+
 # What a section is about: the paper's own patients or disease, other things, or other papers.
 Section = Literal["findings", "context", "references"]
 
@@ -18,11 +20,13 @@ _HEADINGS: dict[Section, str] = {
         |(?:case|patient|clinical)s?\ (?:report|presentation|description|history|summary|series
         |feature|finding|manifestation|characteristic|picture|course|detail)s?(?:\ \d+)?
         |(?:report|presentation|description)\ of\ (?:an?\ |the\ |\w+\ )?cases?|presentation
-        |signs\ and\ symptoms|symptoms\ and\ signs|observations?""",
+        |signs\ and\ symptoms|symptoms\ and\ signs|observations?|suggestive\ findings""",
     "context": r"""introduction|background|(?:\w+\ and\ )?(?:methods?|methodology|discussion)
         |(?:discussion|methods)\ and\ \w+|conclusions?|comments?|limitations|literature\ review
         |(?:differential\ )?diagnos[ie]s|treatments?|management|therapy|causes|a?etiology
         |risk\ factors|prevention|epidemiology|pathophysiology|pathogenesis|side\ effects
+        |genetic\ counsell?ing|molecular\ genetics|genetically\ related\ (?:\(allelic\)\ )?disorders
+        |establishing\ the\ diagnosis|nomenclature|resources|chapter\ notes
         |acknowledge?ments?|funding|abbreviations|appendix(?:\ \w)?""",
 }
 _HEADING = re.compile(
@@ -77,8 +81,8 @@ def section_opened_by(paragraph: str) -> Section | None:
 def body_of(paragraphs: Iterable[str]) -> str:
     """Join paragraphs with blank lines, without references, whose titles are others' claims."""
     sections: list[list[str]] = [[]]
-    for text in filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)):
-        if section_opened_by(text) or text.startswith("#"):
+    for text in filter(None, (p if is_table(p) else " ".join(p.split()) for p in paragraphs)):
+        if section_opened_by(text) or text.startswith("#") or is_table(text):
             sections.append([])
         sections[-1].append(text)
     kept: list[str] = []

@@ -1,14 +1,19 @@
 """BioC, in XML or JSON. Its annotations are not read."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
 from symptomine.literature.document import Document
 from symptomine.literature.formats.fields import document_from
+from symptomine.literature.formats.table_markup import TableWriter
 from symptomine.literature.identifiers import as_pmcid, as_pmid
 from symptomine.literature.markup import all_texts, first_text, text_of
 from symptomine.literature.sections import body_of
+from symptomine.literature.table_text import left_out, title_of
 
 _NOT_EVIDENCE = {"ref", "table", "ack_fund", "auth_cont", "comp_int", "abbr", "review_info"}
 # These sources' ids are PMIDs. Elsewhere a bare number may be anything.
@@ -69,7 +74,26 @@ def _document(id: str, passages: list[Passage], is_pubmed: bool | None) -> Docum
             "doi": about.get("article-id_doi", ""),
             "title": title,
             "abstract": " ".join(abstract).replace("\n ", "\n"),
-            "body": body_of(body),
+            "body": body_of([*body, *_tables(passages)]),
             "date": about.get("year"),
         }
     )
+
+
+def _tables(passages: list[Passage]) -> Iterator[str]:
+    """PMC's BioC gives a table's cells as markup in an infon. Its passages share an id."""
+    texts: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    for infons, text in passages:
+        if (kind := infons.get("type", "")).startswith("table_"):
+            texts[infons.get("id", ""), "foot" in kind].append(" ".join(text.split()))
+    writer = TableWriter()
+    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8", recover=True)
+    for infons in (infons for infons, _ in passages if infons.get("type") == "table"):
+        id = infons.get("id", "")
+        number = re.search(r"[1-9]\d{0,2}$", id)
+        title = title_of(f"Table {number[0]}" if number else "", " ".join(texts[id, False]))
+        markup = infons.get("xml", "").strip().encode()
+        if markup and (table := etree.fromstring(markup, parser)) is not None:
+            yield writer.paragraph(table, title, texts[id, True])
+        else:
+            yield left_out(title, "its cells are not given")

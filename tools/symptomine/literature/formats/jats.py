@@ -1,46 +1,28 @@
-"""JATS, the XML of PMC's full texts."""
+"""JATS, the XML of PMC's full texts, and BITS, that of GeneReviews and other NCBI books."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from lxml import etree
 
 from symptomine.literature.document import Document
 from symptomine.literature.formats.fields import document_from
+from symptomine.literature.formats.jats_text import abstract_and_body, without_namespaces
 from symptomine.literature.identifiers import as_pmid, year_in
 from symptomine.literature.markup import all_texts, first_text, text_of
-from symptomine.literature.sections import body_of
 
 _TYPES = {
     "case-report": "Case Reports", "review-article": "Review", "retraction": "Retraction Notice",
     "systematic-review": "Systematic Review",
 }  # fmt: skip
-# A table's cells are no sentences, and a citation's number would stick to the word before it.
-_NOT_PROSE = ("ref-list", "table", "tex-math", "fn-group", "ack", "glossary", "label", "citation",
-              "element-citation", "mixed-citation")  # fmt: skip
-_BLOCKS = ("p", "title")
-_EMPTIED = re.compile(r" ?[\[(][ ,;–-]*[\])]")
 
 
 def jats_document(article: etree._Element) -> Document:
-    if article.tag != "article":
-        for element in article.iter(etree.Element):
-            element.tag = etree.QName(element).localname
-    for reference in article.findall(".//xref[@ref-type='bibr']"):
-        if not any(character.isalpha() for character in text_of(reference)):
-            parent = reference.getparent()
-            (parent if parent is not None and parent.tag == "sup" else reference).clear(
-                keep_tail=True
-            )
-    etree.strip_elements(article, *_NOT_PROSE, with_tail=False)
+    without_namespaces(article)
     meta = article.find("front/article-meta")
     if meta is None:
         raise ValueError("the article has no <article-meta>")
     ids = {element.get("pub-id-type"): text_of(element) for element in meta.iterfind("article-id")}
-    abstracts = sorted(meta.iterfind("abstract"), key=lambda a: "abstract-type" in a.attrib)
-    # Further abstracts, such as key points and lay summaries, go at the start of the body.
-    bodies = [*abstracts[1:], *article.iterfind("body")]
+    abstract, body = abstract_and_body(article, meta)
     years = [year for text in all_texts(meta, "pub-date/year") if (year := year_in(text))]
     document = document_from(
         {
@@ -48,12 +30,8 @@ def jats_document(article: etree._Element) -> Document:
             "pmcid": ids.get("pmcid") or ids.get("pmc", ""),
             "doi": ids.get("doi", ""),
             "title": first_text(meta, "title-group/article-title"),
-            "abstract": "".join(
-                f"{text.rstrip(':')}: " if tag == "title" else f"{text}\n"
-                for abstract in abstracts[:1]
-                for tag, text in _blocks(abstract)
-            ),
-            "body": body_of(text for body in bodies for _, text in _blocks(body)),
+            "abstract": abstract,
+            "body": body,
             "date": max(years, default=""),
             "journal": first_text(article, "front/journal-meta//journal-title"),
             "publication_types": _TYPES.get(article.get("article-type", ""), ""),
@@ -73,10 +51,34 @@ def jats_document(article: etree._Element) -> Document:
     )
 
 
-def _blocks(parent: etree._Element) -> Iterator[tuple[object, str]]:
-    """Yield headings and paragraphs. A caption or a list inside a paragraph comes after it."""
-    found: list[tuple[object, str]] = []
-    for block in reversed(list(parent.iter(*_BLOCKS))):
-        found.append((block.tag, _EMPTIED.sub("", text_of(block))))
-        block.clear(keep_tail=True)
-    return (block for block in reversed(found) if block[1])
+def book_chapter(part: etree._Element) -> Document:
+    """A <book-part>. Without a PMID it is a reference page, which never counts as a paper."""
+    whole = part.getroottree().getroot()
+    without_namespaces(part)
+    meta = part.find("book-part-meta")
+    if meta is None:
+        raise ValueError("the chapter has no <book-part-meta>")
+    ids = {
+        element.get("book-part-id-type") or element.get("pub-id-type"): text_of(element)
+        for element in meta.iterfind("book-part-id")
+    }
+    accession = next((id for id in ids.values() if id.startswith("NBK")), "")
+    abstract, body = abstract_and_body(part, meta)
+    # A chapter is rewritten in place, so its text is as recent as its last revision.
+    dates = (*all_texts(meta, ".//date/year"), *all_texts(meta, ".//pub-date/year"))
+    document = document_from(
+        {
+            "pmid": ids.get("pmid", ""),
+            "doi": ids.get("doi", ""),
+            "title": first_text(meta, "title-group/title"),
+            "abstract": abstract,
+            "body": body,
+            "date": max(filter(None, map(year_in, dates)), default=""),
+            "journal": first_text(whole, "{*}book-meta//{*}book-title"),
+            "publication_types": "Review",
+        }
+    )
+    if document.id.startswith("PMID:"):
+        return document
+    id = f"https://www.ncbi.nlm.nih.gov/books/{accession}/" if accession.isalnum() else document.id
+    return replace(document, id=id, source="reference")

@@ -8,7 +8,7 @@ from lxml import etree
 from symptomine.literature.document import Broken, Record
 from symptomine.literature.formats.bioc import bioc_from_xml
 from symptomine.literature.formats.endnote_xml import endnote_document, is_endnote
-from symptomine.literature.formats.jats import jats_document
+from symptomine.literature.formats.jats import book_chapter, jats_document
 from symptomine.literature.formats.pubmed_xml import PUBMED_RECORDS, pubmed_records
 from symptomine.literature.markup import first_text, text_of
 
@@ -18,7 +18,7 @@ _MAY_BE_EMPTY = ("PubmedArticleSet", "PubmedBookArticleSet", "pmc-articleset", "
 def read_xml(stream: BinaryIO, file: str) -> Iterator[Record]:
     parser = etree.iterparse(
         stream,
-        tag=(*PUBMED_RECORDS, "{*}article", "document", "record"),
+        tag=(*PUBMED_RECORDS, "{*}article", "{*}book-part", "document", "record"),
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
@@ -38,6 +38,8 @@ def read_xml(stream: BinaryIO, file: str) -> Iterator[Record]:
                     yield bioc_from_xml(element, collection)
                 elif element.tag == "record":
                     yield endnote_document(element)
+                elif etree.QName(element).localname == "book-part":
+                    yield book_chapter(element)
                 else:
                     yield jats_document(element)
             except ValueError as error:
