@@ -16,6 +16,7 @@ from symptomine.extraction.mentions.scispacy_setup import (
 from symptomine.library import storage_errors
 from symptomine.literature.document import Source
 from symptomine.literature.files import list_files, read_records
+from symptomine.literature.formats.pdf.reader import Omission
 from symptomine.queries.ingest_summary import IngestSummary
 from symptomine.queries.notes import count
 from symptomine.settings import Settings, load_settings
@@ -67,12 +68,14 @@ def _ingest(settings: Settings, options: Options) -> int:
     files = list_files(options.paths)
     if not files:
         raise SymptomineError("The folder holds no files.")
+    omissions: list[Omission] = []
     with working(settings) as (library, progress):
-        records = read_records(files, options.source)
+        records = read_records(files, options.source, omissions.append)
         done = ingest(
             library.index, library.vocabulary, records, progress, warn, replaces=options.replace
         )
     ingested = IngestSummary.of(done)
+    ingested.notes += map(str, omissions)
     if ingested.without_abstract:
         ingested.notes.append(
             f"{count(ingested.without_abstract, 'record')} had no abstract, so only the titles are "

@@ -20,6 +20,7 @@ _TITLE = "title:"
 _SHORTEST_TITLE = 30
 # Two sources' copies of one abstract differ only in labels, symbols and a copyright line.
 _SAME_ABSTRACT = 0.95
+_FILE_NAME = re.compile(r"(?i)\.(?:pdf|html?|txt|md)(?:\.gz)?$")
 
 
 def revision(
@@ -48,12 +49,22 @@ def aliases_of(document: Document) -> list[str]:
     """List the keys by which another source's record of this paper can be recognised."""
     aliases = [f"DOI:{document.doi}"] * bool(document.doi)
     aliases += [f"PMCID:{document.pmcid}"] * bool(document.pmcid)
-    return aliases + title_aliases(document, [document.year] if document.year else [])
+    if not document.year:
+        return aliases
+    # A PDF may show the year in which it went online, and its record the year of the issue.
+    slack = int(_is_read_off_the_page(document))
+    years = range(document.year - slack, document.year + slack + 1)
+    return aliases + title_aliases(document, years)
+
+
+def _is_read_off_the_page(document: Document) -> bool:
+    """Whether its title and year are guesses. Such a text has its file's name as its journal."""
+    return bool(document.body and not document.abstract and _FILE_NAME.search(document.journal))
 
 
 def title_aliases(document: Document, years: Iterable[int]) -> list[str]:
     """Make an alias for each year, if the title is long enough to tell papers apart."""
-    letters = _letters(RETRACTION_IN_TITLE.sub("", document.title))
+    letters = letters_of(RETRACTION_IN_TITLE.sub("", document.title))
     return [
         _TITLE + blake2b(f"{letters} {year}".encode(), digest_size=8).hexdigest()
         for year in (years if len(letters) >= _SHORTEST_TITLE else ())
@@ -83,7 +94,13 @@ def contradicts(stored: Document, alias: str, document: Document) -> bool:
     if not is_title(alias):
         return are_two_papers(stored, document)
     if all(each.id.startswith("TEXT:") and not each.doi for each in (stored, document)):
-        return len({_letters(d.abstract or d.body) for d in (stored, document)} - {""}) > 1
+        return len({letters_of(d.abstract or d.body) for d in (stored, document)} - {""}) > 1
+    for page, record in ((stored, document), (document, stored)):
+        # Reviews of one disease often share a title, but a paper's abstract is in its own PDF.
+        if _is_read_off_the_page(page) and (record.abstract or record.body):
+            return not shares_its_wording(
+                page, replace(record, body=record.abstract or record.body)
+            )
     return differ(stored.abstract, document.abstract)
 
 
@@ -91,7 +108,7 @@ def are_unrelated(one: Document, other: Document) -> bool:
     """Whether the titles and abstracts have so little in common that a shared PMID is wrong."""
     for first, second in ((one, other), (other, one)):
         # A PDF's title is a guess, but the real one is on its first page.
-        if first.title and _letters(first.title) in _letters(second.text[:3000]):
+        if first.title and letters_of(first.title) in letters_of(second.text[:3000]):
             return False
     is_translation = one.abstract and other.abstract and not differ(one.abstract, other.abstract)
     return differ(one.title, other.title) and not is_translation
@@ -136,22 +153,28 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", HAN.sub(r" \g<0> ", bare))
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def combined(earlier: Document, later: Document) -> Document:
     """Take the better record, and fill its blank fields from the other.
 
-    A record with an abstract wins, then the one that PubMed revised later, then the one read later.
+    A record with an abstract wins, then the one that PubMed revised later, then any record over a
+    PDF, then the one read later.
     """
     is_paper = not is_own_id(later.id)
-    other, best = sorted(
-        (earlier, later), key=lambda d: (bool(d.abstract or (d.body and not is_paper)), d.revised)
-    )
+
+    def merit(document: Document) -> tuple[bool, str, bool]:
+        has_text = bool(document.abstract or (document.body and not is_paper))
+        return has_text, document.revised, not (is_paper and _is_read_off_the_page(document))
+
+    other, best = sorted((earlier, later), key=merit)
     if not is_paper:
         return best
     blank = {name: getattr(other, name) for name in ("title", *_FILLED) if not getattr(best, name)}
+    if _is_read_off_the_page(other):
+        blank.pop("journal", None)
     if best.revised:
         blank.pop("publication_types", None)  # only PubMed may mark its own record as retracted
     return replace(best, **blank)

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, islice
@@ -16,6 +16,7 @@ from symptomine.literature.document import MAX_TEXT, Broken, Document, Origin, R
 from symptomine.literature.editions import is_own_id
 from symptomine.literature.formats.detection import HEAD, is_random_access, read_stream, read_whole
 from symptomine.literature.formats.fields import reason_for
+from symptomine.literature.formats.pdf.reader import Omission
 from symptomine.literature.limits import MAX_RECORD_BYTES, MAX_WHOLE_FILE, Metered
 
 _GZIP = b"\x1f\x8b"
@@ -55,10 +56,14 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(path)
 
 
-def read_records(paths: Iterable[Path], source: Source | None = None) -> Iterator[Record]:
+def read_records(
+    paths: Iterable[Path],
+    source: Source | None = None,
+    on_omission: Callable[[Omission], None] = lambda _: None,
+) -> Iterator[Record]:
     """With a source, every document is taken to be of it."""
     for path in list_files(paths):
-        for record in _with_origins(_readable(path), path):
+        for record in _with_origins(_readable(path, on_omission), path):
             yield (
                 replace(record, source=source)
                 if source and isinstance(record, Document)
@@ -77,11 +82,13 @@ def _with_origins(records: Iterator[Record], path: Path) -> Iterator[Record]:
         yield record
 
 
-def _readable(path: Path) -> Iterator[Record]:
+def _readable(path: Path, on_omission: Callable[[Omission], None]) -> Iterator[Record]:
     """Read a file's records. A fault that ends the file becomes a last, `Broken` record."""
     try:
         for record in _read_file(path):
-            if isinstance(record, Document) and len(record.text) > MAX_TEXT:
+            if isinstance(record, Omission):
+                on_omission(record)
+            elif isinstance(record, Document) and len(record.text) > MAX_TEXT:
                 yield Broken(str(path), None, f"{record.id} is over {MAX_TEXT:,} characters")
             else:
                 yield record
@@ -91,7 +98,7 @@ def _readable(path: Path) -> Iterator[Record]:
         yield Broken(str(path), None, reason_for(error), ends_file=True)
 
 
-def _read_file(path: Path) -> Iterator[Record]:
+def _read_file(path: Path) -> Iterator[Record | Omission]:
     with ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
         if file.peek(2).startswith(_GZIP):

@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 from symptomine.decoding import decoded, open_text
 from symptomine.literature.document import MAX_TEXT, Record
 from symptomine.literature.formats import json_records, labelled, prose, tables, tagged
+from symptomine.literature.formats.pdf.reader import Omission, read_pdf
 from symptomine.literature.formats.pubtator import PUBTATOR_START, read_pubtator
 from symptomine.literature.formats.xml_records import read_xml
 from symptomine.spreadsheets import OLD_WORKBOOK_START, WORKBOOK_START
@@ -44,14 +45,14 @@ def is_random_access(head: bytes) -> bool:
     return head.startswith(WORKBOOK_START) or head.lstrip().startswith(b"%PDF-")
 
 
-def read_whole(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:
+def read_whole(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record | Omission]:
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(stream, copy)
         copy.seek(0)
         if head.startswith(WORKBOOK_START):
             yield from tables.read_workbook(copy, file)
         else:
-            yield prose.pdf_document(copy, PurePath(file).name)
+            yield from read_pdf(copy, file)
 
 
 def read_stream(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:

@@ -1,0 +1,1 @@
+"""PDFs: from words with positions to a paper with a title, a DOI, a year and paragraphs."""
