@@ -187,7 +187,7 @@ def test_markup_goes_and_comparisons_stay():
         (pdf_of(), "no text layer"),
         (pdf_of("Text")[:200], "PDF is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "binary file"),
-        ("@article{a, title={T}}", "BibTeX"),
+        ("@article{a, title={T}", "cut short"),
         ("1234\n5678\n", "fetch --pmids"),
         ("1. J Toe. 2001.\n\nGout.\n\nPMID: 12\n", "PubMed format"),
         ("11,Gout,It hurts.\n12,Mumps,It swells.\n", "no column is headed"),
@@ -242,7 +242,7 @@ def test_the_real_samples_load_with_their_counts(shared_data, tmp_path, vocabula
     folder, loaded = shared_data / "formats", []
     for line in (folder / "SOURCES.md").read_text("utf-8").splitlines():
         cells = [cell.strip("` ") for cell in line.split("|")]
-        is_export = line.startswith("| `") and not re.search("esearch|bibtex|pdf", cells[1])
+        is_export = line.startswith("| `") and not re.search("esearch|pdf", cells[1])
         if is_export and cells[3] != "0":
             records = [r for r in read_records([folder / cells[1]]) if not isinstance(r, Deletion)]
             # Its list counts 1, misled by a carriage return before each of the other 24.

@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 from symptomine.decoding import decoded, open_text
 from symptomine.literature.document import MAX_TEXT, Record
 from symptomine.literature.formats import json_records, labelled, prose, tables, tagged
+from symptomine.literature.formats.bibtex import BIBTEX_START, read_bibtex
 from symptomine.literature.formats.pdf.reader import Omission, read_pdf
 from symptomine.literature.formats.pubtator import PUBTATOR_START, read_pubtator
 from symptomine.literature.formats.xml_records import read_xml
@@ -30,7 +31,6 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 # These are refused: read as one text, their papers would share one citation and one another's
 # diseases.
 _OTHER_EXPORTS = {
-    r"(?m)^@\w+\s*\{": "BibTeX; export RIS instead",
     r'\A(?:```|//|#).*\n\[?\s*\{\s*"': "JSON under a comment or a code fence; remove that line",
     r"(?m)^%0 \w": "EndNote's tagged format; export RIS instead",
     r"\AFN .*\s+VR \d": "Web of Science's plain text; export it tab-delimited or as RIS",
@@ -89,6 +89,8 @@ def read_stream(stream: BinaryIO, head: bytes, file: str) -> Iterator[Record]:
         yield from tagged.read_nbib(text(), file)
     elif tagged.RIS_START.match(opening):
         yield from tagged.read_ris(text(), file)
+    elif suffix == ".bib" or (suffix not in _MARKDOWN and BIBTEX_START.search(opening, 0, 2000)):
+        yield from read_bibtex(text(), file)
     elif PUBTATOR_START.search(opening, 0, 2000):
         yield from read_pubtator(text(), file)
     elif suffix not in _MARKDOWN and (

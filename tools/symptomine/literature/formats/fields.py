@@ -18,15 +18,15 @@ from symptomine.literature.identifiers import (
 )
 from symptomine.spreadsheets import heading, is_missing
 
-# Each field's names in PubMed's, Scopus's, Web of Science's, Embase's and Zotero's exports.
+# Each field's names in exports from PubMed, Scopus, Web of Science, Embase, Springer and Zotero.
 _NAMES = {
-    "title": "title articletitle documenttitle papertitle primarytitle studytitle titles ti",
+    "title": "title articletitle documenttitle papertitle primarytitle studytitle itemtitle titles ti",
     "abstract": "abstract abstracts abstracttext abstractnote ab",
     "text": "text",
     "body": "body fulltext",
     "pmid": "pmid pmids pubmedid medlinepmid entrezuid",
     "pmcid": "pmcid pmc",
-    "doi": "doi doilink di",
+    "doi": "doi doilink itemdoi di",
     "id": "id",
     "year": "year publicationyear yearofpublication yearpublished pubyear py",
     "date": "publicationdate issued date shortdetails",

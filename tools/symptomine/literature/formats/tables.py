@@ -55,8 +55,13 @@ def read_workbook(stream: BinaryIO, file: str) -> Iterator[Record]:
 def _documents(table: Table, file: str) -> Iterator[Record]:
     names = table.header
     if "TI" in names:
-        # In Web of Science's tags, PM is the PMID and ID the keywords.
-        names = [{"PM": "pmid", "ID": ""}.get(name, name) for name in names]
+        # In the tags of Web of Science and Ovid, PM is the PMID and ID the keywords.
+        names = [
+            {"PM": "pmid", "ID": "", "DO": "doi", "YR": "year"}.get(name, name) for name in names
+        ]
+    if any(name.startswith(("CENTRAL ID", "Cochrane Review")) for name in names):
+        # Elsewhere "Source" names the database, but in Cochrane's export the journal.
+        names = [{"Source": "journal"}.get(name, name) for name in names]
     is_numbered = bool(_fields(names[:1]) & {"pmid", "id"})
     funding = [place for place, name in enumerate(names) if name.startswith("Funding Text")]
     for number, row, fault in table.rows:
@@ -69,6 +74,8 @@ def _documents(table: Table, file: str) -> Iterator[Record]:
             if is_numbered and any(_A_ROW.search(cell) for cell in row):
                 raise ValueError("a quotation mark is not closed, and the cell takes in other rows")
             fields = recognised(zip(names, row, strict=False))
+            if pmid := _ovid_pmid(names, row):
+                fields.setdefault("pmid", pmid)
             # Row numbers are not used as ids, since the next table's rows would replace these
             # papers.
             own = fields.get("id", "").strip().removesuffix(".0")
@@ -78,3 +85,9 @@ def _documents(table: Table, file: str) -> Iterator[Record]:
             yield document_from(fields)
         except ValueError as error:
             yield Broken(file, number, reason_for(error))
+
+
+def _ovid_pmid(names: Sequence[str], row: Sequence[str]) -> str:
+    """Ovid's "UI" is a PMID in MEDLINE alone, and another number in Embase or PsycInfo."""
+    cells = dict(zip(names, row, strict=False)) if "UI" in names else {}
+    return cells["UI"] if "UI" in cells and "medline" in cells.get("DB", "").lower() else ""

@@ -24,6 +24,8 @@ _JOINED = re.compile(r"(?<=^ER  -) ?(?=\ufeff?[A-Z][A-Z0-9]  - )")
 _NBIB_TAG = re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](?:\s|$|(?=\d))")
 _CITED_PMID = re.compile(r"(?i)\b(?:PMID|PUBMED):? *(\d+)")
 _OVID_MEDLINE_LINK = re.compile(r"ovidweb\.cgi\S*&D=(?:med|prem|pmnm|mes)\w*&\S*?AN=(\d{1,8})\b")
+# Ovid joins an abstract's parts with commas, which would make one sentence of two.
+_OVID_PART = re.compile(r"(?<=[.?]), (?=[A-Z][A-Za-z ,/&]{2,50}: )")
 # EndNote keeps PubMed's publication types among its notes, and Ovid the links among its comments.
 _RETRACTION_NOTE = re.compile(
     r"Retracted Publication|Retraction of Publication|Retraction (?:in|of):"
@@ -102,7 +104,7 @@ def ris_document(tags: Tags) -> Document:
     pmcid = re.search(r"\bPMC\d+", " ".join(tags["C2"]))
     fields = {
         "title": without_markup(_first(tags, "TI", "T1", "CT")),
-        "abstract": without_markup(joined(tags["AB"] + tags["N2"])),
+        "abstract": _OVID_PART.sub("\n", without_markup(joined(tags["AB"] + tags["N2"]))),
         "body": joined(tags["TX"]),
         "pmid": _pmid_in(tags, links),
         "doi": next(filter(None, dois), ""),
