@@ -1,4 +1,4 @@
-"""A local HTTP server that stands in for E-utilities, Europe PMC and NLM's file server."""
+"""A local stand-in for E-utilities, Europe PMC, MedlinePlus and NLM's file server."""
 
 import json
 import re
@@ -44,6 +44,31 @@ def pubmed_xml(papers, deleted=()):
     return f"<PubmedArticleSet>{''.join(map(article_xml, papers))}{deletions}</PubmedArticleSet>"
 
 
+def topics_xml(topics):
+    """Each topic is its title, its summary in HTML, and any further elements."""
+    elements = "".join(
+        f"""<health-topic title="{title}" id="{n}" language="English"
+        url="https://medlineplus.gov/{title.lower().replace(" ", "")}.html">{"".join(more)}
+        <full-summary>{escape(summary)}</full-summary></health-topic>"""
+        for n, (title, summary, *more) in enumerate(topics)
+    )
+    return f"<health-topics>{elements}</health-topics>"
+
+
+def genetics_xml(conditions):
+    """Each condition is its name, one paragraph, and any further elements."""
+    elements = "".join(
+        f"""<health-condition-summary><name>{name}</name>{"".join(more)}
+        <ghr-page>https://medlineplus.gov/genetics/condition/{name.lower().replace(" ", "-")}
+        </ghr-page><text-list><text><text-role>description</text-role><html><html:p>{text}</html:p>
+        </html></text></text-list></health-condition-summary>"""
+        for name, text, *more in conditions
+    )
+    return f"""<summaries xmlns="https://medlineplus.gov/download/ghr-summaries-20250602.xsd"
+        xmlns:html="http://www.w3.org/1999/xhtml">{elements}<gene-summary><name>A gene</name>
+        </gene-summary></summaries>"""
+
+
 def _finder(papers, not_indexed):
     """For the terms of either service. It adds to `not_indexed` the phrases that PubMed lacks."""
     searchable = Papers(papers)
@@ -62,6 +87,8 @@ def _finder(papers, not_indexed):
             return set()
         if fielded := re.fullmatch(r"([A-Z_]+):(.*)", term):
             term = f"{fielded[2]}[{_EUROPEPMC_FIELDS[fielded[1]]}]"
+        if term == "genereviews[book]":
+            return where(lambda paper: paper.get("book") == "GeneReviews")
         if by_id := re.fullmatch(r"(\w+)\[(pmc?id)\]", term):
             return where(lambda paper: str(paper.get(by_id[2])) == by_id[1])
         return searchable.find(term)
@@ -80,7 +107,10 @@ class Services(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.papers, self.cap, self.delay = list(papers), 9999, 0
-        self.files = {}
+        self.files, self.topics, self.conditions = {}, [], []
+        # While this is clear, MedlinePlus is silent.
+        self.medlineplus_answers = threading.Event()
+        self.medlineplus_answers.set()
         # (part of a path, status, body, headers): each is the reply to one such request.
         self.faults = []
         self.requests, self.over_the_rate, self._times = [], 0, deque(maxlen=10)
@@ -90,7 +120,8 @@ class Services(ThreadingHTTPServer):
         """Clients here hang up on purpose."""
 
     def settings(self):
-        return {"eutils_url": f"{self.url}/eutils", "europepmc_url": f"{self.url}/epmc"}
+        folders = {"eutils_url": "eutils", "europepmc_url": "epmc", "medlineplus_url": "mplus"}
+        return {name: f"{self.url}/{folder}" for name, folder in folders.items()}
 
     def environment(self):
         return {f"SYMPTOMINE_{name.upper()}": url for name, url in self.settings().items()}
@@ -120,11 +151,28 @@ class Services(ThreadingHTTPServer):
             return 200, pubmed_xml(p for p in self.papers if str(p["pmid"]) in ids), {}
         if path in ("/epmc/search", "/epmc/searchPOST"):
             return 200, self._europepmc(form), {}
+        if path.startswith("/mplus/") and (body := self._medlineplus(path.removeprefix("/mplus/"))):
+            return 200, body, {}
         if path.endswith("fullTextXML") and path not in self.files:
             return 500, "", {}
         if path.endswith("/"):
             return 200, " ".join(f'<a href="{f}">' for f in self.files if f.startswith(path)), {}
         return (200, self.files[path], {}) if path in self.files else (404, "", {})
+
+    def _medlineplus(self, path):
+        self.medlineplus_answers.wait()
+        topics = topics_xml(self.topics)
+        # The real search is loose, so this one gives every topic.
+        found = topics.replace("<health-topic ", "<document><content><health-topic ")
+        found = found.replace("</health-topic>", "</health-topic></content></document>")
+        found = found.replace("health-topics", "list")
+        dated = "xml/mplus_topics_2026-03-04.xml"
+        return {
+            "ws/query": f"<nlmSearchResult>{found}</nlmSearchResult>",
+            "xml.html": f'<a href="https://medlineplus.gov/{dated}">',
+            dated: f'<!DOCTYPE health-topics SYSTEM "absent.dtd">{topics}',
+            "download/ghr-summaries.xml": genetics_xml(self.conditions),
+        }.get(path)
 
     def _search(self, query):
         """The papers that match, and the phrases that were not found."""

@@ -15,7 +15,7 @@ from stand_ins import Services
 from symptomine import jobs
 from symptomine.acquisition import fetching, full_texts
 from symptomine.errors import SymptomineError
-from symptomine.literature.services import connection, europepmc
+from symptomine.literature.services import connection, europepmc, medlineplus
 from symptomine.opening import open_library
 from symptomine.settings import Settings
 from symptomine_server import reporting, startup
@@ -42,6 +42,7 @@ UNAVAILABLE = "Details: Search is temporarily unavailable."
 def services(monkeypatch):
     monkeypatch.setattr(connection, "FIRST_BACKOFF", 0.01)
     monkeypatch.setattr(europepmc, "_PER_SECOND", 1000)
+    monkeypatch.setattr(medlineplus, "_PER_SECOND", 1000)
     with Services(PAPERS) as server:
         yield server
         server.shutdown()
@@ -265,9 +266,9 @@ def test_passing_faults_are_retried_and_the_key_is_never_shown(add, services, ca
     with pytest.raises(SymptomineError, match=r"reported: Bad \[key\]"):
         add(query="gout")
     assert KEY not in caplog.text + str(refused.value)
-    assert {(form["api_key"], form["tool"]) for _, form in services.requests} == {
-        (KEY, "symptomine")
-    }
+    sent = {(path[:7], form.get("api_key")) for path, form in services.requests}
+    assert sent == {("/eutils", KEY), ("/mplus/", None)}
+    assert {form["tool"] for _, form in services.requests if form} == {"symptomine"}
 
 
 def test_europe_pmcs_errors_are_errors(add, services):
@@ -296,7 +297,8 @@ def test_with_no_network_the_message_names_ingest(command, empty_index):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unused.getsockname()[1]}"
-        done = command("fetch", "gout", "--index", empty_index, SYMPTOMINE_EUTILS_URL=url)
+        urls = {"SYMPTOMINE_EUTILS_URL": url, "SYMPTOMINE_MEDLINEPLUS_URL": url}
+        done = command("fetch", "gout", "--index", empty_index, **urls)
     assert (done.returncode, "`symptomine ingest PATH`" in done.stderr) == (1, True)
 
 
@@ -405,6 +407,7 @@ def test_the_live_services(ask, empty_index, service):
     library = open_library(Settings(index=empty_index))
     done = ask("add_literature", library, query="Marfan syndrome", max_papers=50, service=service)
     assert (done["added"], done["available"] > 5000) == (50, True)
+    assert len(done["reference_pages"]) == 2
     assert ask("find_symptoms", library, disease="Marfan syndrome", source="literature")["total"]
     text = ask("add_literature", library, pmids=["23021468"], full_text=True, service=service)
     assert text["full_texts"] == 1

@@ -82,6 +82,8 @@ class Settings(BaseSettings):
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     eutils_url: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
     europepmc_url: str = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    # MedlinePlus has two hosts, for its search and its files. This takes the place of both.
+    medlineplus_url: str = ""
     # NCBI's own tools read the key from a variable of this name.
     ncbi_api_key: SecretStr = Field(SecretStr(""), validation_alias="ncbi_api_key")
     email: str = ""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from symptomine.acquisition.fetching import Request, fetch
 from symptomine.acquisition.query_expansion import web_queries, widen_literature, widen_web
+from symptomine.acquisition.reference_pages import add_all_pages
 from symptomine.acquisition.syncing import sync
 from symptomine.conditions.seeds import seeds_of
 from symptomine.decoding import decoded
@@ -17,6 +18,7 @@ from symptomine.literature.services.topics import DiseaseSearch
 from symptomine.literature.services.web import Crawler
 from symptomine.queries import add_literature
 from symptomine.queries.ingest_summary import IngestSummary
+from symptomine.queries.notes import count
 from symptomine.ranking.profile import DiseaseProfile
 from symptomine.settings import Settings
 from symptomine.store.rows import Scope
@@ -32,7 +34,9 @@ class Synced(IngestSummary):
 
 
 def add_commands(add: Add) -> None:
-    parser = add("fetch", "Fetch papers from PubMed or Europe PMC", _fetch)
+    parser = add(
+        "fetch", "Fetch papers from PubMed or Europe PMC, and pages from MedlinePlus", _fetch
+    )
     add_arguments(parser, add_literature.AddLiterature, ("query",))
     stored = parser.add_mutually_exclusive_group()
     stored.add_argument(
@@ -47,6 +51,11 @@ def add_commands(add: Add) -> None:
         "--expand", action="store_true", help="Search for the disease with each seed symptom."
     )
     stored.add_argument("--web", action="store_true", help="The same, on the web, through SearXNG.")
+    stored.add_argument(
+        "--reference",
+        action="store_true",
+        help="Get all of MedlinePlus's health topics and genetics summaries.",
+    )
 
     parser = add("sync", "Apply PubMed's baseline and daily update files", _sync)
     parser.add_argument("mirror", nargs="?", default=NLM, help="A folder or a URL. Default: NLM.")
@@ -56,6 +65,13 @@ def add_commands(add: Add) -> None:
 
 def _fetch(settings: Settings, options: Options) -> int:
     tool, given = add_literature.TOOL, given_for("add_literature", options)
+    if options.reference:
+        if given["query"] or given["pmids"]:
+            raise SymptomineError(
+                "--reference gets every page, and takes no query and no --pmids. "
+                "`symptomine fetch DISEASE` gets one disease's pages with its papers."
+            )
+        return _fetch_reference(settings, options)
     if options.expand or options.web:
         return _widen(settings, options, tool.parse(given))
     pmids = _pmids(given.pop("pmids") or [])
@@ -79,7 +95,18 @@ def _fetch(settings: Settings, options: Options) -> int:
             added = add_literature.added_from(fetch(library, request, Job(progress)))
     more = f"; {added.available:,} match, {added.already_stored:,} were stored already"
     more += f"; {added.full_texts:,} full texts" * arguments.full_text
+    if added.reference_pages:
+        more += f"; {count(len(added.reference_pages), 'page')} from MedlinePlus"
     return report_ingest(options, added, more) or int(added.stopped_early)
+
+
+def _fetch_reference(settings: Settings, options: Options) -> int:
+    with working(settings) as (library, progress):
+        done = add_all_pages(library, Job(progress))
+    ingested = IngestSummary.of(done)
+    ingested.notes += filter(None, [done.outage])
+    credit = "; courtesy of the U.S. National Library of Medicine"
+    return report_ingest(options, ingested, credit) or int(bool(done.outage))
 
 
 def _widen(settings: Settings, options: Options, asked: add_literature.AddLiterature) -> int:

@@ -12,11 +12,13 @@ from symptomine.library import Library
 from symptomine.literature.document import Document, Record
 from symptomine.literature.services.connection import ServiceError
 from symptomine.literature.services.europepmc import EuropePmc
-from symptomine.literature.services.eutils import PubMed, dates_of
+from symptomine.literature.services.eutils import Dates, PubMed, dates_of
 from symptomine.literature.services.topics import DiseaseSearch
 
 Service = Literal["pubmed", "europepmc"]
 _BATCH = 200
+# A common disease is named in many of GeneReviews' chapters, and is the subject of few or none.
+_MOST_CHAPTERS = 3
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Request:
     refresh: bool = False
     # With a query, papers to get before its matches.
     first: Sequence[str] = ()
+    # With a disease, get its GeneReviews chapter before all else.
+    chapter: bool = False
 
 
 @dataclass
@@ -51,6 +55,8 @@ class FetchReport(IngestReport):
     ignored: tuple[str, ...] = ()
     unreachable: int = 0
     is_exhausted: bool = False
+    # Why GeneReviews could not be searched.
+    missed_chapter: str | None = None
     # Why it ended early, with some papers stored.
     stopped: str | None = None
 
@@ -116,15 +122,37 @@ class _Run:
     def _room(self) -> int:
         return self.request.max_papers - len(self.report.fetched) + len(self.report.not_found)
 
+    @property
+    def _dates(self) -> Dates | None:
+        years = self.request.from_year, self.request.to_year
+        return dates_of(*years) if any(years) else None
+
+    def _first(self) -> list[str]:
+        return list(dict.fromkeys([*self._chapters(), *self.request.first]))
+
+    def _chapters(self) -> list[str]:
+        """Only PubMed can search by book, so it is asked whichever service sends the papers."""
+        query = self.request.query
+        if not (self.request.chapter and isinstance(query, DiseaseSearch)):
+            return []
+        in_text, in_title = query.for_genereviews()
+        try:
+            ids = self.pubmed.search(in_text, self._dates, is_optional=True).ids
+            own = self.pubmed.search(in_title, self._dates, is_optional=True).ids if ids[1:] else []
+        except ServiceError as error:
+            self.report.missed_chapter = str(error)
+            return []
+        # A chapter may cover a group, as "Dystrophinopathies" does, and name each member inside.
+        return own[:_MOST_CHAPTERS] or (ids if len(ids) <= _MOST_CHAPTERS else [])
+
     def _search_pubmed(self, query: DiseaseSearch | str) -> Iterator[list[str]]:
         request, report = self.request, self.report
         *narrower, broadest = query.for_pubmed() if isinstance(query, DiseaseSearch) else [query]
-        dates = dates_of(request.from_year, request.to_year)
-        limits = dates if request.from_year or request.to_year else None
+        dates, limits = dates_of(request.from_year, request.to_year), self._dates
         hits = self.pubmed.search(broadest, limits)
         report.search, report.available, report.ignored = broadest, hits.total, hits.ignored
         self._apply_retractions(self.pubmed.retracted(broadest))
-        yield list(request.first)
+        yield self._first()
         # The order matters only when some matches will be left.
         if len(self._wanted(hits.ids)) > self._room or hits.total > len(hits.ids):
             yield from (self.pubmed.search(term, limits).ids for term in narrower)
@@ -155,7 +183,7 @@ class _Run:
             queries = [f"({each}) AND {years}" for each in queries]
         report.search, report.available = queries[-1], self.europepmc.count(queries[-1])
         self._apply_retractions(self.europepmc.retracted(of_any_year))
-        if not self._fetch_ids([list(request.first)]):
+        if not self._fetch_ids([self._first()]):
             return
         for page in (page for each in queries for page in self.europepmc.search(each)):
             documents = {record.id: record for record in page if isinstance(record, Document)}

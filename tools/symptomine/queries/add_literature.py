@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from symptomine.acquisition.fetching import FetchReport, Request, Service, fetch
+from symptomine.acquisition.reference_pages import DiseasePages
 from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.literature.identifiers import pmids_in
@@ -82,6 +83,7 @@ class Added(IngestSummary):
     already_stored: int
     remaining: int = Field(description="At most this many matches are still to get.")
     full_texts: int = 0
+    reference_pages: list[str] = Field(default=[], description="From MedlinePlus.")
     stopped_early: bool = Field(
         default=False, description="By the time limit or a fault: see the notes."
     )
@@ -108,12 +110,23 @@ def add_literature(library: Library, arguments: AddLiterature, job: Job) -> Adde
         arguments.to_year,
         arguments.full_text,
         first=_cited_papers(library, disease, arguments) if disease else (),
+        chapter=True,
     )
-    added = added_from(fetch(library, request, job))
     if disease:
-        added.disease = Named.disease(disease)
-    elif query:
+        return _with_reference_pages(library, disease, request, job)
+    added = added_from(fetch(library, request, job))
+    if query:
         added.notes.append("The query names no known disease, so it was sent as it stands.")
+    return added
+
+
+def _with_reference_pages(library: Library, disease: Concept, request: Request, job: Job) -> Added:
+    with DiseasePages(library, disease) as pages:
+        added = added_from(fetch(library, request, job))
+        stored = pages.store(job)
+    added.disease, added.reference_pages = Named.disease(disease), stored.pages
+    if stored.outage:
+        added.notes.append(f"{stored.outage} The same call tries for its pages again.")
     return added
 
 
@@ -140,6 +153,8 @@ def warnings_of(report: FetchReport) -> list[str]:
             f"Europe PMC did not send the full text of {count(len(missed), 'paper')} "
             f"({', '.join(missed[:10])}). The same call tries again."
         )
+    if report.missed_chapter:
+        notes.append(f"{report.missed_chapter} The GeneReviews chapter may be missing.")
     if ignored := report.ignored[:5]:
         remedy = ' To find a phrase all the same, write "the phrase"[tiab:~0].'
         notes.append(

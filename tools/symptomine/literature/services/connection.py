@@ -48,6 +48,10 @@ def _pause(state: RetryCallState) -> float:
 
 
 class Connection:
+    offline_advice = (
+        "With no network, save papers elsewhere and add them with `symptomine ingest PATH`"
+    )
+
     def __init__(
         self, name: str, url: str, per_second: float, cache: Path, job: Job, secret: str = ""
     ) -> None:
@@ -135,10 +139,8 @@ class Connection:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             if self._has_connected:
                 raise TransientError("can no longer be reached") from None
-            raise self.fail(
-                f"cannot be reached ({str(error) or 'no answer'}). With no network, save papers "
-                "elsewhere and add them with `symptomine ingest PATH`"
-            ) from None
+            reason = f"cannot be reached ({str(error) or 'no answer'}). {self.offline_advice}"
+            raise self.fail(reason.strip()) from None
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
             raise self.fail(
                 f"has a wrong address in the settings ({type(error).__name__})"

@@ -22,6 +22,7 @@ CAP = 9999
 Dates = tuple[date, date]
 _RETRACTED = '"retracted publication"[pt] OR hasretractionin OR retracted[ti] OR withdrawn[ti]'
 _IDS_IN_A_SEARCH = 500
+_BRIEF_SECONDS = 5
 # NCBI also calls a wrong query "temporarily unavailable", so these words are looked for first.
 _WRONG_REQUEST = re.compile(
     r"(?i)empty term|api.key|invalid (?:query|db|uid)|syntax|list is empty|cannot be larger"
@@ -68,13 +69,18 @@ class PubMed(Connection):
                 raise self.fail(f"reported: {reason[1].strip()}")
         super()._check(reply)
 
-    def search(self, term: str, dates: Dates | None) -> Hits:
-        """The best matches, up to the cap."""
+    def search(self, term: str, dates: Dates | None, is_optional: bool = False) -> Hits:
+        """The best matches, up to the cap. An optional search gets one short try."""
         form: dict[str, str | int] = {"term": term, "retmax": CAP, "sort": "relevance"}
         if dates:
             first, last = (f"{day.year:04}/{day:%m/%d}" for day in dates)
             form |= {"datetype": "pdat", "mindate": first, "maxdate": last}
-        return self.retrying(lambda: self._hits(self.read("esearch.fcgi", form=self._form | form)))
+        form = {**self._form, **form}
+        if is_optional:
+            return self.retrying(
+                lambda: self._hits(self.read("esearch.fcgi", None, form, _BRIEF_SECONDS)), 1
+            )
+        return self.retrying(lambda: self._hits(self.read("esearch.fcgi", form=form)))
 
     def _hits(self, reply: bytes) -> Hits:
         parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)

@@ -52,6 +52,11 @@ class DiseaseSearch:
             ]
         return [f"{search} NOT preprint[pt]" for search in dict.fromkeys(searches)]
 
+    def for_genereviews(self) -> list[str]:
+        """Search PubMed for the chapters that name the disease anywhere, and in the title."""
+        fields = (_pubmed_phrases(self.names, field) for field in ("tiab", "ti"))
+        return [f"{_any(phrases)} AND genereviews[book]" for phrases in fields]
+
     def for_europepmc(self) -> list[str]:
         in_title, in_text = (_fielded(self.names, field) for field in ("TITLE", "TITLE_ABS"))
         # KW holds the MeSH headings. The field MESH is reported to lose matches inside an OR.
