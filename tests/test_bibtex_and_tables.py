@@ -7,7 +7,7 @@ from symptomine.literature.files import read_records
 
 ENTRY = """@ARTICLE{Roe2001,
   Title = {{Gout} at sea},
-  journal = sea, year = 2001,
+  journal = sea # " (Oslo)", year = 2001,
   abstract = "It hurt.
       Then it stopped.",
   funding = {One}, funding = {Two}, funding_text 1 = {None},
@@ -30,7 +30,7 @@ def read(tmp_path_factory):
 
 def test_an_entry_with_an_abbreviation_and_a_repeated_field(read):
     [paper] = read(FILE)
-    assert (paper.id, paper.year, paper.journal) == ("DOI:10.1000/a_b", 2001, "Sea Med")
+    assert (paper.id, paper.year, paper.journal) == ("DOI:10.1000/a_b", 2001, "Sea Med (Oslo)")
     assert paper.text == "Gout at sea\nIt hurt. Then it stopped."
 
 
@@ -60,8 +60,9 @@ def test_a_pmid_is_found_where_each_program_puts_it(read, field):
     assert read(f"@article{{a, title={{Gout}}, {field}}}")[0].id == "PMID:1234"
 
 
-def test_a_broken_entry_is_named_by_its_line_and_spoils_no_other(read):
-    first, broken, last = read(ENTRY + "@article{b, title={Open, year=2001}\n" + ENTRY)
+@pytest.mark.parametrize("fields", ["title={Open, year=2001", "title={Gout} abstract={It hurt.}"])
+def test_a_broken_entry_is_named_by_its_line_and_spoils_no_other(read, fields):
+    first, broken, last = read(f"{ENTRY}@article{{b, {fields}}}\n{ENTRY}")
     assert (first.title, broken.line, last.title) == ("Gout at sea", 9, "Gout at sea")
 
 

@@ -24,6 +24,8 @@ _NAMES = {
     "T2": "booktitle", "M3": "type document_type", "U1": "note annote extra",
     "KW": "keywords", "N1": "note",
 }  # fmt: skip
+_STRAY_FIELD = re.compile(r"(?im)^[ \t,]*(?:title|abstract)\s*=")
+_SIGN = re.compile(r'\\.|[{}"#=]')
 _PROSE = ("TI", "AB", "JF", "T2")
 # Exports leave these bare, though in TeX "%" would hide the rest of an abstract.
 _BARE_SIGN = re.compile(r"(?<!\\)(?:[%&#]|\$(?=\d[\d,.]*(?:\s|$)))")
@@ -34,17 +36,19 @@ logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 
 def read_bibtex(lines: Iterable[str], file: str) -> Iterator[Record]:
-    import bibtexparser
-    from bibtexparser.model import Entry, ParsingFailedBlock, String
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock, String
 
     strings: dict[str, str] = {}
     for line, text in _pieces(lines):
-        for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+        for block in parse_string(text, parse_stack=[]).blocks:
             # An entry that repeats a field, as Scopus's do, comes inside a failed block.
             read = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
             try:
                 if read is None:
                     raise ValueError("the entry is cut short, or a brace or a comma is missing")
+                if isinstance(read, ImplicitComment) and _STRAY_FIELD.search(read.comment):
+                    raise ValueError('fields stand outside any entry; an "@" or a brace is missing')
                 if isinstance(read, String):
                     strings[read.key.lower()] = _value(read.value, strings)
                 elif isinstance(read, Entry):
@@ -65,11 +69,22 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _value(written: str, strings: dict[str, str]) -> str:
-    """Take off the braces or quotation marks. A bare word is a number or an abbreviation."""
-    written = written.strip()
-    if written.startswith(("{", '"')):
-        return " ".join(written[1:-1].split())
-    return strings.get(written.lower(), written)
+    """Join the parts between "#" signs. Each is in braces or quotation marks, or is a bare word."""
+    parts, start, depth, is_quoted = [], 0, 0, False
+    for sign in _SIGN.finditer(f"{written}#"):
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        is_quoted ^= sign[0] == '"' and not depth
+        if depth > MAX_NESTING:
+            raise ValueError(f"its braces are nested over {MAX_NESTING} deep")
+        if sign[0] == "=" and not (depth or is_quoted):
+            raise ValueError("a comma is missing between two of the entry's fields")
+        if sign[0] == "#" and not (depth or is_quoted):
+            parts.append(written[start : sign.start()].strip())
+            start = sign.end()
+    # A stray quotation mark leaves the last part open.
+    parts += [written[start:].strip()] * (start <= len(written))
+    texts = (p[1:-1] if p.startswith(("{", '"')) else strings.get(p.lower(), p) for p in parts)
+    return " ".join("".join(texts).split())
 
 
 def _document(fields: dict[str, str]) -> Document:
@@ -90,9 +105,7 @@ def _without_tex(text: str) -> str:
     text = re.sub(r"(?<=[ (])~(?=\d)", "∼", _BARE_SIGN.sub(r"\\\g<0>", text))
     try:
         return " ".join(_tex_reader().latex_to_text(text).split())
-    except RecursionError:
-        raise ValueError(f"its braces are nested over {MAX_NESTING} deep") from None
-    except (LookupError, AttributeError, TypeError):
+    except (LookupError, AttributeError, TypeError, RecursionError):
         # pylatexenc fails on some macros that lack an argument, and the words are still good.
         return re.sub(r"\\[A-Za-z]*|[{}]", "", text)
 

@@ -20,7 +20,8 @@ from symptomine.spreadsheets import heading, is_missing
 
 # Each field's names in exports from PubMed, Scopus, Web of Science, Embase, Springer and Zotero.
 _NAMES = {
-    "title": "title articletitle documenttitle papertitle primarytitle studytitle itemtitle titles ti",
+    "title": "title articletitle documenttitle papertitle primarytitle studytitle itemtitle "
+    "titles ti",
     "abstract": "abstract abstracts abstracttext abstractnote ab",
     "text": "text",
     "body": "body fulltext",

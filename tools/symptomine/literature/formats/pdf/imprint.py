@@ -94,7 +94,8 @@ class Imprint:
             for block in blocks
             if block.page < FRONT_PAGES and opening and letters_of(block.text).startswith(opening)
         }
-        citations, notes, previous, is_front_matter = [], [], "", True
+        citations, notes = list[str](), list[str]()
+        previous, is_front_matter = "", True
         for block, text in zip(blocks, _labelled_texts(blocks), strict=True):
             if own := _OWN_CITATION.search(text):
                 # The DOI may have a line of its own just above the label.
