@@ -44,7 +44,7 @@ def pool(studies: Sequence[QualifierRow]) -> Pool:
     This keeps one small counted study from outweighing the rest.
     """
     percents = [study.percent for study in studies if study.percent is not None]
-    counted = [(study.n, study.total) for study in studies if study.n and study.total]
+    counted = [(study.n, study.total) for study in studies if study.n is not None and study.total]
     spread = min(percents), max(percents), len(percents)
     if 2 * len(counted) <= len(studies):
         return Pool(round(median(percents), 1), *spread)

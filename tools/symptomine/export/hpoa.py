@@ -78,7 +78,10 @@ def _claims(
     counts = {
         study.quote.document: study
         for study in studies_of(profile, finding)
-        if study.n and study.total and profile.is_direct(study.quote) and is_citable(study.quote)
+        if study.n is not None
+        and study.total
+        and profile.is_direct(study.quote)
+        and is_citable(study.quote)
     }
     unread = []
     for quote in quotes:

@@ -14,6 +14,8 @@ from symptomine.extraction.qualifiers.frequencies import with_frequency
 from symptomine.extraction.relations.candidates import RelationCandidate, candidates_of
 from symptomine.extraction.relations.stance import NetworkModel
 from symptomine.extraction.relations.statement import StanceModel, Statement
+from symptomine.extraction.tables.claims import with_table_claims
+from symptomine.extraction.tables.reader import figures_in
 from symptomine.literature.document import Document
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -49,12 +51,16 @@ class Analyser:
         self, documents: Sequence[Document], claims_only: bool = False
     ) -> list[AnalysedDocument]:
         """`claims_only` leaves out conditions, frequencies and co-mentions, as a pack does."""
-        return [
-            _analysed_document(
+        extracted = []
+        for annotation, statements in self.analyse(documents, _is_citable):
+            analysed = _analysed_document(
                 annotation, statements, self._analysis, self._vocabulary, claims_only
             )
-            for annotation, statements in self.analyse(documents, _is_citable)
-        ]
+            if annotation.tables:
+                figures = figures_in(annotation, self.annotator)
+                analysed = with_table_claims(analysed, annotation, figures)
+            extracted.append(analysed)
+        return extracted
 
 
 def _is_citable(candidate: RelationCandidate) -> bool:

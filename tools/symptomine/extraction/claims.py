@@ -52,6 +52,11 @@ class Association(NamedTuple):
     # The drug or procedure of a treatment effect. Both are 0 if none is named.
     treatment_start: int = 0
     treatment_end: int = 0
+    # Whether the sentence is a table's row.
+    in_table: bool = False
+    # A table's count of the paper's own patients, whichever sentence is quoted. Both are 0 if none.
+    n: int = 0
+    total: int = 0
 
     @property
     def is_carried(self) -> bool:

@@ -14,7 +14,7 @@ from symptomine.extraction.manifest import (
 
 def _sureness(row: Association) -> float:
     sureness = row.probability if row.stance in ("supports", "unrelated") else row.confidence
-    if row.is_carried and row.source != "reference":
+    if row.is_carried and row.source != "reference" and not row.in_table:
         if row.in_body:
             return sureness - CARRIED_INTO_BODY_PENALTY
         if row.named_in == 0:

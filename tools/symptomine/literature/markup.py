@@ -53,6 +53,7 @@ def mark_superscripts(root: etree._Element) -> None:
             continue
         raised.clear(keep_tail=True)
         raised.text = text
+    etree.strip_tags(root, "sup")
 
 
 def first_text(record: etree._Element, *paths: str) -> str:

@@ -62,6 +62,12 @@ class StoredTable(NamedTuple):
         columns = zip(*(line.cells for line in self.header), strict=True)
         return [", ".join(dict.fromkeys(filter(None, column))) for column in columns]
 
+    def headings_over(self, start: int, end: int) -> list[str]:
+        """The headings of the cells of one row that lie between two offsets."""
+        row = next(row for row in self.rows if row.start <= start < row.end)
+        first, last = (row.text.count("|", 1, offset - row.start) for offset in (start, end))
+        return list(filter(None, self.headings()[first : last + 1]))
+
 
 def title_of(label: str, caption: str) -> str:
     return f"{label.replace('.', '').strip(': ') or 'Table'}. {caption}".strip()
@@ -100,6 +106,14 @@ def tables_in(text: str, start: int = 0) -> Iterator[StoredTable]:
             first += len(line) + 1
         if table := _table(lines, rule.start() + 1):
             yield table
+
+
+def table_with_row(text: str, start: int, sentence: str) -> StoredTable | None:
+    """The table of which the sentence at this offset is a row, if it is one."""
+    if not sentence.startswith("| "):
+        return None
+    table = next(tables_in(text, text.rfind("\n\n", 0, start) + 2), None)
+    return table if table and Line(start, sentence) in table.rows else None
 
 
 def _table(lines: list[Line], rule_start: int) -> StoredTable | None:

@@ -1,19 +1,23 @@
 """Concepts and quotes as results show them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from symptomine.extraction.claims import Association
+from symptomine.extraction.claims import Association, QualifierRow
 from symptomine.extraction.qualifiers.groups import Group
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
 from symptomine.literature.document import url_of
+from symptomine.literature.table_text import table_with_row
 from symptomine.store.decisions import Decisions
 from symptomine.store.reviews import Decision, Review
 from symptomine.store.rows import Passage, Stored
 from symptomine.vocabulary.concept import Concept, Kind
+
+_LONGEST_HEADING = 250
 
 
 class Named(BaseModel):
@@ -60,6 +64,26 @@ class Judgement(BaseModel):
         )
 
 
+class Counted(BaseModel):
+    """How many of the disease's patients have the finding."""
+
+    percent: float
+    n: int | None = None
+    total: int | None = None
+    group: str | None = Field(default=None, description="It counts only these. Never pooled.")
+
+    @classmethod
+    def of(cls, row: QualifierRow) -> Self:
+        assert row.percent is not None
+        return cls(percent=row.percent, n=row.n, total=row.total, group=row.label or None)
+
+    @classmethod
+    def in_a_table(cls, row: Association) -> Self | None:
+        if not row.total:
+            return None
+        return cls(percent=round(100 * row.n / row.total, 1), n=row.n, total=row.total)
+
+
 class Evidence(BaseModel):
     document: str
     url: str | None
@@ -70,6 +94,7 @@ class Evidence(BaseModel):
     disease: str | None = Field(description="The disease that the text names, perhaps a subtype.")
     stance: Stance | None
     disease_id: str | None = None
+    symptom_id: str | None = None
     symptom_text: str | None = Field(
         default=None, description="The finding, as the sentence words it."
     )
@@ -89,6 +114,11 @@ class Evidence(BaseModel):
     )
     groups: list[Group] = Field(default=[], description="All its patients are in these.")
     treatment: str | None = Field(default=None, description="What caused a treatment_effect.")
+    table: str | None = Field(default=None, description="The table that the sentence is a row of.")
+    caption: str | None = None
+    column: str | None = Field(default=None, description="The headings of the cells that count.")
+    frequency: Counted | None = None
+    other_frequencies: list[Counted] = Field(default=[], description="Of parts of its patients.")
     preclinical: bool = False
     review: Judgement | None = None
 
@@ -102,6 +132,7 @@ class Cited(BaseModel):
     disease: str | None = Field(default=None, description="The subtype that it is about, if any.")
     stance: Stance = "supports"
     groups: list[Group] = []
+    frequency: Counted | None = None
 
     @classmethod
     def of(cls, library: Library, row: Association, asked: str) -> Self:
@@ -113,13 +144,39 @@ class Cited(BaseModel):
             disease=subtype and subtype.name,
             stance=row.stance,
             groups=row.patient_groups,
+            frequency=Counted.in_a_table(row),
         )
 
 
-def cite(library: Library, rows: Iterable[Association | Passage]) -> list[Evidence]:
+def cite(
+    library: Library,
+    rows: Iterable[Association | Passage],
+    frequencies: Sequence[QualifierRow] | None = None,
+) -> list[Evidence]:
+    """Each quote shows those of `frequencies` that it states. By default only tables' rows do."""
     rows, decisions = list(rows), library.decisions
     stored = library.index.stored({row.document for row in rows})
-    return [_evidence(library, decisions, row, stored[row.document]) for row in rows]
+    if frequencies is None:
+        tabled = {row.document for row in rows if isinstance(row, Association) and row.in_table}
+        stated = library.index.frequencies_in(tabled) if tabled else []
+        frequencies = [row for row in stated if row.quote.in_table]
+    figures = defaultdict(list)
+    for frequency in frequencies:
+        figures[quote_key(frequency.quote)].append(Counted.of(frequency))
+    cited = [_evidence(library, decisions, row, stored[row.document]) for row in rows]
+    for row, evidence in zip(rows, cited, strict=True):
+        if isinstance(row, Association) and quote_key(row) in figures:
+            evidence.frequency, *evidence.other_frequencies = figures[quote_key(row)]
+    return cited
+
+
+def quote_key(row: Association) -> tuple[str, int, str, str]:
+    """What tells one quote of a pair from another, in the order of the text."""
+    return row.document, row.sentence, row.disease, row.finding
+
+
+def _shortened(text: str) -> str | None:
+    return f"{text[:_LONGEST_HEADING]}…" if len(text) > _LONGEST_HEADING else text or None
 
 
 def _evidence(
@@ -137,10 +194,12 @@ def _evidence(
         stance=None,
         preclinical=stored.study == "preclinical",
     )
+    if table := table_with_row(document.text, evidence.start, evidence.sentence):
+        evidence.table, evidence.caption = table.label, _shortened(table.caption)
     if isinstance(row, Association):
         disease = library.vocabulary.known(row.disease)
         evidence.disease = disease.name if disease else row.disease
-        evidence.disease_id = row.disease
+        evidence.disease_id, evidence.symptom_id = row.disease, row.finding
         evidence.stance, evidence.probability = row.stance, round(row.probability, 2)
         evidence.symptom_text = document.text[row.finding_start : row.finding_end]
         evidence.preclinical = row.standing == "preclinical"
@@ -149,8 +208,14 @@ def _evidence(
         evidence.presupposes = row.stance == "supports" and not row.describes
         evidence.groups = row.patient_groups
         evidence.treatment = document.text[row.treatment_start : row.treatment_end] or None
-        if row.cue_start is not None:
+        if table and row.cue_start is not None and row.cue_end is not None:
+            evidence.column = _shortened(
+                " | ".join(table.headings_over(row.cue_start, row.cue_end))
+            )
+        elif row.cue_start is not None:
             evidence.cue = document.text[row.cue_start : row.cue_end]
         if row.is_carried:
-            evidence.disease_named_in = stored.sentence(row.named_in)
+            named_in = stored.sentence(row.named_in)
+            is_shown = table and stored.sentences[row.named_in][0] >= table.title.start
+            evidence.disease_named_in = None if is_shown else named_in
     return evidence

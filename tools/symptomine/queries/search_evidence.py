@@ -1,13 +1,14 @@
 """Search the indexed sentences."""
 
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
 from symptomine.queries.citations import Evidence, cite
+from symptomine.queries.document_claims import claims_of
 from symptomine.queries.notes import count, on_namesakes, on_unused_packs, paging
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking.family import family_of
@@ -35,14 +36,21 @@ class SearchEvidence(Filters):
     disease: Name | None = None
     symptom: Name | None = None
     stance: Stance | None = None
+    document: Annotated[str, Field(max_length=2000)] | None = Field(
+        default=None, description="A stored paper's id: all its claims."
+    )
     limit: int = Field(default=10, ge=1, le=100)
     offset: int = Field(default=0, ge=0, le=1_000_000)
     exhaustive: bool = Field(default=False, description="Never give a partial result. Can be slow.")
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
-        if not (self.query or self.disease or self.symptom):
-            raise ValueError("Give a query, a disease or a symptom")
+        if not (self.query or self.disease or self.symptom or self.document):
+            raise ValueError("Give a query, a disease, a symptom or a document")
+        if self.query and self.document:
+            raise ValueError(
+                "A document's claims can be narrowed by disease, symptom or stance, not by a query"
+            )
         if self.match == "meaning" and not self.query:
             raise ValueError("Search by meaning needs a query")
         return self
@@ -79,14 +87,17 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
         family, namesakes = family_of(library, disease, arguments.include_subtypes)
         search, asked = replace(search, diseases=tuple(family)), disease.id
         notes += on_namesakes(disease, namesakes)
-    notes += on_unused_packs(library, arguments.scope_with_packs, disease, "Search")
+    if not arguments.document:
+        notes += on_unused_packs(library, arguments.scope_with_packs, disease, "Search")
     if arguments.symptom:
         id = resolve_finding(vocabulary, arguments.symptom).finding_id
         # As in explain_association, only support carries over from a narrower form.
         narrower = vocabulary.descendants(id) if arguments.stance == "supports" else frozenset()
         search = replace(search, findings=(id, *narrower))
-        if not search.wants_pairs:
+        if not (search.wants_pairs or arguments.document):
             search = replace(search, findings=vocabulary.concepts_for_finding(id))
+    if arguments.document:
+        return _of_document(library, arguments.document, search, notes)
     if search.wants_pairs:
         rejected = [
             pair
@@ -120,6 +131,13 @@ def search_evidence(library: Library, arguments: SearchEvidence) -> Matches:
     return Matches(total=total, partial=is_partial, evidence=cite(library, rows), notes=notes)
 
 
+def _of_document(library: Library, id: str, search: Search, notes: list[str]) -> Matches:
+    rows, frequencies, about = claims_of(library, id, search)
+    page = rows[search.offset :][: search.limit]
+    notes += about + paging(len(page), search.offset, len(rows), "claim")
+    return Matches(total=len(rows), evidence=cite(library, page, frequencies), notes=notes)
+
+
 def _by_meaning(library: Library, query: str, search: Search, notes: list[str]) -> Matches:
     rows, findings, is_partial = by_meaning(library, query, search)
     page = rows[search.offset :][: search.limit]
@@ -144,5 +162,6 @@ TOOL = Tool(
     Matches,
     "Search sentences",
     "Use for more quotes than the other tools gave, or for free-text search of the indexed "
-    "sentences. Combine words, a disease, a symptom and a stance; page with offset.",
+    "sentences. Combine words, a disease, a symptom and a stance; page with offset. With document, "
+    "gives what one paper claims.",
 )

@@ -9,6 +9,7 @@ from symptomine.library import Library, storage_errors
 from symptomine.literature.document import Source
 from symptomine.literature.identifiers import document_id
 from symptomine.queries.tool import Result
+from symptomine.store.rows import Stored
 
 
 class StoredDocument(Result):
@@ -27,16 +28,22 @@ class StoredDocument(Result):
     )
 
 
-def stored_document(library: Library, id: str) -> StoredDocument:
-    with storage_errors(), library.index.snapshot():
-        stored = library.index.document(stored_id(library.index, id) or id)
-        if stored is None and library.index.cited([document_id(id)]):
-            raise SymptomineError(
-                f"A pack cites {id[:200]}, but its text is not stored. Open its url, or get a "
-                "paper with add_literature."
-            )
+def find_stored(library: Library, id: str) -> Stored:
+    """The document that has any of a paper's ids, or an error that says how to get it."""
+    stored = library.index.document(stored_id(library.index, id) or id)
+    if stored is None and library.index.cited([document_id(id)]):
+        raise SymptomineError(
+            f"A pack cites {id[:200]}, but its text is not stored. Open its url, or get a "
+            "paper with add_literature."
+        )
     if stored is None:
         raise SymptomineError(f"No document '{id[:200]}' is stored.")
+    return stored
+
+
+def stored_document(library: Library, id: str) -> StoredDocument:
+    with storage_errors(), library.index.snapshot():
+        stored = find_stored(library, id)
     document = stored.document
     return StoredDocument(
         document=document.id,

@@ -17,6 +17,7 @@ from symptomine.store.rows import Citation
 ConceptId = Annotated[str, Field(pattern=r"^\S{1,100}$")]
 Thousandths = Annotated[int, Field(ge=0, le=1000)]
 Number = Annotated[int, Field(ge=0, lt=2**20)]
+Patients = Annotated[int, Field(ge=0, lt=2**40)]
 Digest = Annotated[int, Field(ge=0, lt=2**48)]
 # From the weakest record of a document to the strongest. The last two have no facts.
 Status = Literal["title", "text", "retracted", "deleted"]
@@ -36,6 +37,9 @@ class PackedClaim(NamedTuple):
     describes: bool = True
     groups: Number = 0
     stage: Stage = ""
+    in_table: bool = False
+    n: Patients = 0
+    total: Patients = 0
 
 
 class PackedDocument(NamedTuple):
@@ -75,6 +79,7 @@ class PackedDocument(NamedTuple):
                 self.year, self.source, self.study, "human",
                 claim.sentence, claim.sentence_length, 0, 0, claim.named_in, None, None,
                 claim.in_body, claim.describes, claim.groups, claim.stage,
+                0, 0, claim.in_table, claim.n, claim.total,
             )
             for claim in self.claims
         ]  # fmt: skip
@@ -116,7 +121,7 @@ def packed_document(
             row.disease, row.finding, row.stance,
             round(1000 * row.probability), round(1000 * row.confidence),
             row.sentence, row.named_in, row.sentence_length, bool(row.in_body),
-            bool(row.describes), row.groups, row.stage,
+            bool(row.describes), row.groups, row.stage, bool(row.in_table), row.n, row.total,
         )
         for row in rows
         if row.stance != "unrelated"

@@ -184,6 +184,9 @@ class Index(CountsReader, Protocol):
     ) -> list[QualifierRow]:
         """Their frequencies or their conditions, in the papers that are not retracted."""
 
+    def frequencies_in(self, documents: Collection[str]) -> list[QualifierRow]:
+        """The frequencies that these stored documents state. Those of one pair keep their order."""
+
     def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> Iterator[str]:
         """With None, every document in the scope."""
 

@@ -10,7 +10,9 @@ from symptomine.decoding import decoded
 from symptomine.literature.document import Document
 from symptomine.literature.formats.fields import document_from
 from symptomine.literature.formats.labelled import refuse_many_records
+from symptomine.literature.formats.table_markup import html_tables
 from symptomine.literature.identifiers import as_pmid
+from symptomine.literature.markup import mark_superscripts
 from symptomine.literature.sections import (
     body_of,
     is_sentence,
@@ -53,11 +55,13 @@ def html_document(content: bytes, name: str) -> Document:
     headings = [" ".join(tag.text_content().split()) for tag in page.xpath("//h1|//title")]
     title = meta.get("citation_title") or next(filter(None, headings[1:2] + headings[:1]), "")
     _drop_reference_lists(page)
+    tables = html_tables(page)
+    mark_superscripts(page)
     text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
     refuse_many_records(text.split("\n"))
     return prose_document(
         title,
-        [line for line in text.split("\n") if line != title],
+        [line for line in text.split("\n") if line != title] + tables,
         meta.get("citation_journal_title") or name,
         pmid=as_pmid(meta.get("citation_pmid")) or "",
         doi=meta.get("citation_doi", ""),

@@ -59,7 +59,10 @@ class TableWriter:
                 above.clear()  # No cell spans from a table's head into its body.
             row = _row(element, number, above, columns)
             self._use(sum(len(text) + 3 for text in row), start)
-            if any(row):
+            if grid[header:] and _goes_on(grid[-1], row, len(element)):
+                pairs = zip(grid[-1], row, strict=True)
+                grid[-1] = [old if old == new else f"{old} {new}".strip() for old, new in pairs]
+            elif any(row):
                 header += header == len(grid) and _is_header(element)
                 grid.append(row)
         width = max(map(len, grid), default=0)
@@ -71,6 +74,13 @@ class TableWriter:
         grid[header:] = [row[:1] if len(set(row)) == 1 else row for row in grid[header:]]
         grid = [row + [""] * (width - len(row)) for row in grid]
         return grid[:header], grid[header:]
+
+
+def _goes_on(above: list[str], row: list[str], own_cells: int) -> bool:
+    """Whether a row only adds lines to a few cells above. As a row, it would repeat a patient."""
+    if len(row) != len(above) or not row or row[0] != above[0] or 2 * own_cells >= len(row):
+        return False
+    return sum(old != new for old, new in zip(above, row, strict=True)) <= own_cells
 
 
 def _name(element: etree._Element | None) -> str:
@@ -122,11 +132,12 @@ def cell_text(cell: etree._Element | None) -> str:
         for element in cell.iter(*_BREAKS):
             if element is not cell:
                 element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
-        for link in cell.iter("xref"):
+        has_brackets = "[" in "".join(cell.itertext())
+        for link in list(cell.iter("xref")):
             text, kind = text_of(link), link.get("ref-type")
             if kind == "table-fn" and _name(link.getparent()) != "sup":
                 link.tag = "sup"
-            elif kind == "bibr" and text.isdigit() and "[" not in (cell.text or ""):
+            elif kind == "bibr" and text.isdigit() and not has_brackets:
                 link.clear(keep_tail=True)
                 link.text = f" [{text}]"
         mark_superscripts(cell)

@@ -16,7 +16,7 @@ from symptomine.store.cluster.connection import Connection, Json
 from symptomine.store.cluster.leases import holding_lease
 from symptomine.store.cluster.mappings import prepare, update_mapping
 from symptomine.store.cluster.reader import Reader
-from symptomine.store.cluster.records import STORED, of_kind, stored_from, within
+from symptomine.store.cluster.records import FILED, STORED, filed_from, of_kind, stored_from, within
 from symptomine.store.cluster.search import search as search_in
 from symptomine.store.cluster.transaction import ClusterTransaction
 from symptomine.store.cluster.versions import PAGE, any_of
@@ -218,6 +218,10 @@ class ClusterIndex:
         with self.snapshot():
             records = self._reader.records(of_kind("details", *chosen), "rows")
             return [QualifierRow.from_json(row) for record in records for row in record["rows"]]
+
+    def frequencies_in(self, documents: Collection[str]) -> list[QualifierRow]:
+        papers = map(filed_from, self._reader.owned("paper", documents, *FILED))
+        return [row for paper in papers for row in paper.entry.details if row.type == "frequency"]
 
     def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> Iterator[str]:
         papers = self._reader.records(counting.papers_naming(concepts, scope), "document")

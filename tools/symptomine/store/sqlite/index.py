@@ -215,6 +215,12 @@ class SqliteIndex(SqliteFile):
             for each in from_json(rows)
         ]
 
+    def frequencies_in(self, documents: Collection[str]) -> list[QualifierRow]:
+        query = f"""SELECT rows FROM documents d CROSS JOIN details t ON t.key = d.key
+                    WHERE d.id {ANY_OF} AND is_frequency"""
+        found = self._db.execute(query, (as_list(documents),))
+        return [QualifierRow.from_json(each) for (rows,) in found for each in from_json(rows)]
+
     def documents_naming(self, concepts: Collection[str] | None, scope: Scope) -> Iterator[str]:
         if concepts is None:
             query = f"SELECT id FROM documents d WHERE {within(scope, 'd')}"

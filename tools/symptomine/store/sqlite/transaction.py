@@ -42,7 +42,7 @@ _INSERTS = {
     "details": "INSERT INTO details VALUES (?, ?, ?, ?, ?, ?)",
     "cited": "INSERT INTO cited VALUES (?, ?, ?, ?, ?, ?)",
 }
-_IN_BODY = Association._fields.index("in_body")
+_IN_BODY, _IN_TABLE = map(Association._fields.index, ("in_body", "in_table"))
 
 
 class SqliteTransaction:
@@ -223,7 +223,8 @@ def _columns(rows: Iterable[Association], key: int) -> list[tuple[object, ...]]:
     # sqlite3 binds a bool, which is no plain int, by a much slower path.
     return [
         (
-            *row[:_IN_BODY], int(row.in_body), int(row.describes), *row[_IN_BODY + 2 :],
+            *row[:_IN_BODY], int(row.in_body), int(row.describes), *row[_IN_BODY + 2 : _IN_TABLE],
+            int(row.in_table), *row[_IN_TABLE + 1 :],
             key, None if row.stance == "unrelated" else clarity(row),
         )
         for row in rows

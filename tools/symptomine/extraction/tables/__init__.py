@@ -1,0 +1,1 @@
+"""Frequencies of findings, read from the tables of a full text."""
