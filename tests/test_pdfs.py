@@ -73,6 +73,13 @@ def test_each_column_is_read_by_itself(read, x, offset, leading):
     assert read(heading() + columns).body.endswith(f"{GOUT}\n\n{MUMPS}")
 
 
+def test_columns_stay_apart_under_a_centred_line_and_behind_a_watermark(read):
+    cells = at(50, 160, ["Rash", "Cough"]) + at(120, 160, ["0/40", "2/40"]) + at(50, 190, GOUT)
+    under_a_line = at(150, 145, ["The sailors and their toes, year by year"]) + cells
+    assert MUMPS in read(heading() + under_a_line + at(310, 160, MUMPS)).body
+    assert MUMPS in read(FIRST_PAGE + at(230, 190, ["DRAFT"], 44)).body
+
+
 @pytest.mark.parametrize("x", [25, 35, 560])
 def test_line_numbers_go_and_broken_words_are_joined(read, x):
     lines = [

@@ -6,6 +6,7 @@ crosses them, it is first cut into bands. This is the XY-cut of Nagy and Seth, w
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -108,11 +109,16 @@ def _sections(runs: list[Span], em: float) -> list[list[Span]]:
         while not own[1:] and above[1:] and _is_line_above(above[-1], opening[-1]):
             opening.append(above.pop())
         # The right column may start higher than the left one, as it does beside a picture.
-        while own[1:] and sections and all(run.left > own[0][1] for run in chain(*sections[-1])):
+        while own[1:] and sections and _tops_a_later_column(sections[-1], own, em):
             opening += reversed(sections.pop())
         sections.append(opening[::-1])
         covered = own
     return [list(chain(*section)) for section in sections]
+
+
+def _tops_a_later_column(bands: list[list[Span]], columns: list[Interval], em: float) -> bool:
+    spans = [(run.left, run.right) for run in chain(*bands)]
+    return min(spans)[0] > columns[0][1] and len(_covered(columns + spans, em)) >= len(columns)
 
 
 def _is_line_above(above: list[Span], below: list[Span]) -> bool:
@@ -158,7 +164,7 @@ def _columns(runs: list[Span], em: float) -> list[list[Span]]:
         left
         for (_, right), (left, _) in pairwise(covered[:_MAX_COLUMNS])
         if _is_gutter(runs, left, is_wide=left - right >= _CLEAR_GUTTER * em)
-    ]
+    ] or _crossed_gutter(runs)
     columns: list[list[Span]] = [[] for _ in range(len(cuts) + 1)]
     for run in runs:
         columns[bisect_right(cuts, run.left)].append(run)
@@ -171,6 +177,18 @@ def _is_gutter(runs: list[Span], cut: float, is_wide: bool) -> bool:
     rows = min(len(rows_of(side)) for side in sides)
     prose = sum(map(is_prose, runs))
     return rows > 2 or prose > 3 or (rows == 2 and is_wide) or not _are_of_one_size(sides)
+
+
+def _crossed_gutter(runs: list[Span]) -> list[float]:
+    """Find where lines of prose start beside others, when a watermark hides the gutter."""
+    prose = sorted(filter(is_prose, runs), key=lambda run: run.y)
+    pairs = (sorted(pair, key=lambda run: run.left) for pair in pairwise(prose))
+    starts = Counter(
+        round(right.left)
+        for left, right in pairs
+        if left.right < right.left and abs(left.y - right.y) < left.size
+    )
+    return [start - 1 for start, count in starts.most_common(1) if count > 2]
 
 
 def _are_of_one_size(columns: Iterable[list[Span]]) -> bool:

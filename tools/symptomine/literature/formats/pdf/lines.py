@@ -36,7 +36,9 @@ def runs_of(words: Sequence[Span]) -> list[Span]:
 def _follows(last: Span, word: Span, is_first: bool = False) -> bool:
     em = max(last.size, word.size)
     widest = _WIDEST_INDENT if is_first and _MARKER.fullmatch(last.text) else _WIDEST_SPACE
-    return abs(word.y - last.y) < 0.6 * em and -em < word.left - last.right < widest * em
+    # A superscript is over half the size of its text, and a watermark many times that.
+    is_in_line = abs(word.y - last.y) < 0.6 * em and min(last.size, word.size) > 0.4 * em
+    return is_in_line and -em < word.left - last.right < widest * em
 
 
 def _is_drop_capital(letter: Span, word: Span) -> bool:

@@ -26,9 +26,9 @@ _JOURNAL = re.compile(
 )
 _NAME = r"[A-ZÀ-Þ][\w'’.-]*(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}"
 _AUTHORS = re.compile(
-    rf"(?:By )?{_NAME} ?(?:[,;·•|*†¹²³]|[a-e1-9],|(?:and|AND|&) {_NAME} ?(?:$|[,*†¹²³]))"
+    rf"(?:By )?{_NAME} ?(?:[,;·•|*∗†¹²³]|[a-e1-9],|(?:and|AND|&) {_NAME} ?(?:$|[,*†¹²³]))"
 )
-_FOOTNOTE_MARKS = "*†‡§☆★✩⋆¹²³ "
+_FOOTNOTE_MARKS = "*∗†‡§☆★✩⋆¹²³ "
 _REFERENCE = re.compile(r"\b(?:19|20)\d\d[;,] ?\d+(?: ?\(\d+\))?: ?\w?\d")
 
 

@@ -18,7 +18,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys([*map(chr, range(32)), "\u200b", "\ufeff", "\uffff"], "")
     | {"\x02": "-", "\ufffe": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-_TRAILING_NUMBERS = re.compile(r"(?<=[^\d,–-])(,?)\d[\d,–-]{0,40}[.;:)*]?$")
+_TRAILING_NUMBERS = re.compile(r"(?<=[^\d,–-])(,?)\d[\d,–-]{0,40}[.,;:)*]{0,2}$")
 _SMALLEST_FONT = 3
 
 
