@@ -3,6 +3,7 @@
 import pytest
 
 from symptomine.acquisition.ingest import ingest, reindex
+from symptomine.curation import kindred_terms
 from symptomine.curation.reviewing import settle
 from symptomine.errors import SymptomineError
 from symptomine.literature.document import Deletion, Document
@@ -142,7 +143,7 @@ def test_a_rejection_counts_once_confirmed_is_visible_and_can_be_undone(own, ask
     why = ask("explain_association", own, disease=POMPE, symptom="headache")
     assert (why["verdict"], why["review"]["note"], len(why["evidence"])) == (
         "rejected",
-        "Incidental",
+        "assistant wrote: Incidental",
         2,
     )
     assert "Headache" not in str(ask("find_symptoms", own, disease=POMPE, method="arm")["symptoms"])
@@ -174,8 +175,68 @@ def test_an_accepted_quote_comes_first_and_the_later_review_stands(judge, listed
         ({"disease": POMPE, "symptom": "rash", "term": "velvet toe"}, "one of these"),
         ({"disease": POMPE, "symptom": "cough"}, "No sentence"),
         ({"disease": POMPE, "symptom": "rash", "document": "PMID:1"}, "No quote"),
+        ({"disease": "gout", "document": "PMID:1"}, "No quote"),
     ],
 )
 def test_only_what_the_index_holds_can_be_judged(own, ask, given, message):
     with pytest.raises(SymptomineError, match=message):
         ask("record_review", own, decision="reject", **given)
+
+
+@pytest.mark.parametrize(
+    ("curated", "finding", "group"),
+    [
+        ("OMIM:232300 HP:0000347", "retrognathia", "related"),  # micrognathia, from the table
+        ("OMIM:232300 HP:0000407", "conductive hearing impairment", "related"),  # its sibling
+        ("ORPHA:420429 HP:0002321", "vertigo", "related"),  # the late-onset form has it
+        ("OMIM:232300 HP:0002901", "hypercalcemia", "new"),  # hypocalcemia is its opposite
+        ("OMIM:232300 HP:0000822", "ocular hypertension", "new"),  # another organ's hypertension
+    ],
+)
+def test_what_hpo_has_in_other_words_is_not_new(own, ask, curated, finding, group):
+    disease, term = curated.split()
+    with own.settings.hpoa.open("a") as file:
+        file.write(f"\n{disease}\tPompe\t\t{term}\tPMID:1\tPCS\t\t\t\t\tP\tHPO:a[2020-01-01]")
+    ingest(own.index, own.vocabulary, [paper(9, f"Pompe disease is characterized by {finding}.")])
+    rows = ask("compare_with_curated", own, disease=POMPE, group=group)[group]
+    assert finding in [row["name"].lower() for row in rows]
+
+
+def test_the_table_of_kindred_terms_names_only_hpo_terms(vocabulary):
+    names = {name for line in kindred_terms.table().alike for name in line}
+    known = {n for n in names if any(c.finding_id[:3] == "HP:" for c in vocabulary.by_name(n))}
+    assert names - known == set()
+
+
+def test_new_findings_come_best_attested_first(own, ask):
+    texts = ["Pompe disease is characterized by vertigo."] * 3
+    texts.append("We report a case. A 30-year-old man with Pompe disease presented with tinnitus.")
+    ingest(own.index, own.vocabulary, [paper(n, text) for n, text in enumerate(texts, 10)])
+    new = ask("compare_with_curated", own, disease=POMPE)["new"]
+    assert [row["name"] for row in new] == ["Vertigo", "Headache", "Tinnitus"]
+
+
+def test_a_decision_on_one_finding_does_not_hide_a_change_to_another(own, ask, judge):
+    judge("accept", "headache")
+    ingest(own.index, own.vocabulary, [paper(9, "Pompe disease is characterized by headache.")])
+    judge("accept", "hypotonia")
+    changed = ask("compare_with_curated", own, disease=POMPE)["changed"]
+    assert [row["name"] for row in changed] == ["Headache"]
+
+
+def test_a_rejected_paper_counts_for_no_finding_of_the_disease_or_its_subtypes(
+    own, ask, judge, listed
+):
+    judge("accept", "headache", document="3")
+    id = judge("reject", None, document="3")
+    assert {name: listed()[name]["papers"] for name in ("Headache", "Muscle weakness")} == {
+        "Headache": 1,
+        "Muscle weakness": 1,
+    }
+    assert listed("late-onset Pompe disease").keys().isdisjoint({"Headache", "Muscle weakness"})
+    found = ask("search_evidence", own, disease=POMPE, stance="supports", limit=50)["evidence"]
+    assert {quote["document"] for quote in found} == {"PMID:1", "PMID:2"}
+    ingest(own.index, own.vocabulary, [paper(3, "Pompe disease is characterized by vertigo.")])
+    assert "Vertigo" not in listed()
+    settle(own, [id], "undone", "Ann", silent)
+    assert "Vertigo" in listed()

@@ -14,6 +14,7 @@ from typing import get_args
 from symptomine.errors import SymptomineError
 from symptomine.export.disease_lists import MAX_BYTES, read_list
 from symptomine.export.exporting import Exported, Format, export
+from symptomine.export.subsets import Only
 from symptomine.export.table import Selection, resolve
 from symptomine.queries.find_symptoms import TOOL
 from symptomine.queries.notes import count, on_unused_packs
@@ -37,6 +38,13 @@ def add_commands(add: Add) -> None:
     option("-o", "--output", type=Path, help="Default: stdout.")
     option("--format", choices=get_args(Format), help="Default: by the output's suffix, or csv.")
     option("--ris", type=Path, metavar="FILE", help="Also write the cited papers here.")
+    option(
+        "--only",
+        action="append",
+        choices=get_args(Only),
+        default=[],
+        help="What a person accepted, or what is new to HPO. Give it twice for both at once.",
+    )
     option("--require-quote", action="store_true", help="Leave out rows that only a pack backs.")
     option("--no-quotes", action="store_true", help="Leave out the papers' text.")
     option(
@@ -78,15 +86,14 @@ def _export(settings: Settings, options: Options) -> int:
         selection = Selection(
             filters.scope_with_packs, filters.include_subtypes, options.limit, options.require_quote
         )
-        done = export(
-            library, listed, selection, format, file, ris, not options.no_quotes, progress
-        )
+        quotes = not options.no_quotes
+        done = export(library, listed, selection, format, file, ris, quotes, progress, options.only)
         if format == "hpoa":
             for note in on_unused_packs(library, selection.scope, None, "phenotype.hpoa"):
                 warn(note)
     if options.json and output:
         print(json.dumps(asdict(done), indent=2))
-    for line in _report(done):
+    for line in _report(done, options.only):
         warn(line)
     return 0
 
@@ -114,11 +121,12 @@ def _content(item: str) -> bytes | None:
         raise SymptomineError(f"{item} cannot be read: {error.strerror}.") from error
 
 
-def _report(done: Exported) -> Iterator[str]:
+def _report(done: Exported, only: list[Only]) -> Iterator[str]:
     yield from (*done.unknown.values(), *done.ambiguous.values(), *done.duplicate.values())
     yield from done.obsolete.values()
     if done.no_findings:
-        yield f"No clear finding in this index for: {'; '.join(done.no_findings)}."
+        kind = " and ".join(dict.fromkeys(only)) or "clear"
+        yield f"No {kind} finding in this index for: {'; '.join(done.no_findings)}."
     if done.left_out:
         yield f"Left out for want of an HPO term or a PMID: {count(done.left_out, 'finding')}."
     yield (

@@ -16,11 +16,11 @@ from symptomine_server.cli.command import Add, Options, between, report, working
 from symptomine_server.cli.output_files import replacing
 
 _ACTIONS = ("list", "confirm", "undo", "accept", "reject", "export", "import")
-_FIELDS = {n: f for n, f in record_review.RecordReview.model_fields.items() if n != "decision"}
+_FIELDS = {n: f for n, f in record_review.PersonsReview.model_fields.items() if n != "decision"}
 
 
 def add_commands(add: Add) -> None:
-    parser = add("review", "Decide on symptoms, quotes, terms and patterns", _review)
+    parser = add("review", "Decide on symptoms, quotes, papers, terms and patterns", _review)
     option = parser.add_argument
     option("action", nargs="?", default="list", choices=_ACTIONS, help="Default: list what waits.")
     option(
@@ -32,7 +32,7 @@ def add_commands(add: Add) -> None:
     option("--all", action="store_true", help="List the decided reviews too.")
     for name, field in _FIELDS.items():
         option(f"--{name.replace('_', '-')}", help=field.description)
-    option("--by", help="Your name. Default: your login.")
+    option("--by", help="Your name or ORCID. Default: your login.")
     option("--web", action="store_true", help="Decide on a page in your browser.")
     option("--port", type=between(int, 0, 65535), default=0, help="For --web. Default: a free one.")
 
@@ -41,10 +41,9 @@ def _review(settings: Settings, options: Options) -> int:
     action, targets = options.action, options.targets
     by = " ".join((options.by or "").split()) or getpass.getuser()
     given = {name: value for name in _FIELDS if (value := getattr(options, name))}
-    if action not in ("accept", "reject") and given:
-        raise SymptomineError(
-            f"--{next(iter(given)).replace('_', '-')} goes with accept and reject."
-        )
+    stray = [name for name in given if name != "note" or action not in ("confirm", "undo")]
+    if action not in ("accept", "reject") and stray:
+        raise SymptomineError(f"--{stray[0].replace('_', '-')} goes with accept and reject.")
     if options.web and action != "list":
         raise SymptomineError("--web takes no action: decide on the page.")
     if action in ("export", "import"):
@@ -61,12 +60,11 @@ def _review(settings: Settings, options: Options) -> int:
         return 0
     with working(settings) as (library, progress):
         if action in ("accept", "reject"):
-            arguments = record_review.TOOL.parse({"decision": action, **given})
-            review = record_review.review_from(library, arguments, by)
+            review = record_review.persons_review(library, {"decision": action, **given}, by)
             reviews, annotated = decide(library, review, by, progress)
         elif ids:
             status: Status = "undone" if action == "undo" else "confirmed"
-            reviews, annotated = settle(library, ids, status, by, progress)
+            reviews, annotated = settle(library, ids, status, by, progress, options.note)
         else:
             reviews, annotated = library.reviews if options.all else waiting(library.reviews), 0
         lines = _describe(library, reviews)

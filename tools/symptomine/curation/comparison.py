@@ -1,26 +1,26 @@
 """A disease's findings in the literature, set against HPO's annotations of it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, get_args
+from functools import cached_property
+from typing import get_args
 
 from symptomine.curation.annotations import CuratedAnnotation
+from symptomine.curation.attested import Attested, attested_findings
+from symptomine.curation.curated_terms import CuratedTerms, Group
 from symptomine.extraction.claims import Association
 from symptomine.library import Library
 from symptomine.ranking import verdicts
-from symptomine.ranking.learned import Candidate, Ranking
 from symptomine.ranking.profile import DiseaseProfile, by_finding
 from symptomine.ranking.quotes import papers_of
+from symptomine.store.reviews import Review
 from symptomine.vocabulary.concept import Concept
-
-Group = Literal["new", "more_specific", "contradicted", "confirmed", "less_specific", "changed"]
 
 
 @dataclass
 class Difference:
-    candidate: Candidate
+    finding: Concept
+    group: Group
     curated: list[CuratedAnnotation] = field(default_factory=list)
     reason: str | None = None
     # To be quoted in place of the clearest in support.
@@ -28,112 +28,111 @@ class Difference:
 
 
 class Comparison:
-    def __init__(
-        self, library: Library, profile: DiseaseProfile, rows: Iterable[CuratedAnnotation]
-    ) -> None:
+    def __init__(self, library: Library, profile: DiseaseProfile) -> None:
         self._library, self._profile = library, profile
-        self.groups: dict[Group, list[Difference]] = {group: [] for group in get_args(Group)}
-        self._present, self._absent = (
-            defaultdict[str, list[CuratedAnnotation]](list),
-            defaultdict[str, list[CuratedAnnotation]](list),
-        )
-        # Terms that are newer than the vocabulary.
-        self.unknown: set[str] = set()
-        for row in rows:
-            if found := library.vocabulary.by_id(row.finding):
-                (self._absent if row.is_absent else self._present)[found[0].finding_id].append(row)
-            else:
-                self.unknown.add(row.finding)
-        ranked = Ranking(library, profile).candidates
-        self._supported = {candidate.finding.finding_id: candidate for candidate in ranked}
-        clear = [candidate for candidate in ranked if not candidate.is_doubtful]
-        self._terms = [c for c in clear if c.finding.finding_id.startswith("HP:")]
-        self.outside_hpo = len(clear) - len(self._terms)
-        disputed = self._add_disputed()
-        for candidate in self._terms:
-            if candidate.finding.finding_id not in disputed:
-                self._place(candidate)
-        met = {candidate.finding.finding_id for candidate in self._terms}
-        met |= {id for each in met for id in library.vocabulary.ancestors(each)} | disputed
-        self.not_found = [
-            library.vocabulary.concept(id) for id in sorted(self._present.keys() - met)
-        ]
+        self.curated = CuratedTerms(library, profile.disease)
+        self.disputed = self._disputed()
 
-    def _candidate(self, finding: Concept) -> Candidate:
-        unsupported = Candidate(finding, 0, 0, 0, 0, is_doubtful=False)
-        return self._supported.get(finding.finding_id, unsupported)
+    @cached_property
+    def _clear(self) -> list[Attested]:
+        return [each for each in attested_findings(self._library, self._profile) if not each.doubt]
 
-    def _add_disputed(self) -> set[str]:
-        profile, disputed = self._profile, set()
-        for id, rows in by_finding(filter(profile.admits, profile.rows_on(self._present))).items():
+    @cached_property
+    def _terms(self) -> list[Concept]:
+        return [each.finding for each in self._clear if each.finding.finding_id.startswith("HP:")]
+
+    @property
+    def outside_hpo(self) -> int:
+        return len(self._clear) - len(self._terms)
+
+    @cached_property
+    def not_found(self) -> list[Concept]:
+        vocabulary, met = self._library.vocabulary, {term.finding_id for term in self._terms}
+        met |= {id for each in met for id in vocabulary.ancestors(each)} | self.disputed.keys()
+        return [vocabulary.concept(id) for id in sorted(self.curated.present.keys() - met)]
+
+    def groups(self) -> dict[Group, list[Difference]]:
+        """The clearly quoted HPO terms, the best attested first. `changed` is left empty."""
+        groups: dict[Group, list[Difference]] = {group: [] for group in get_args(Group)}
+        undisputed = (term for term in self._terms if term.finding_id not in self.disputed)
+        for difference in (*self.disputed.values(), *map(self.place, undisputed)):
+            groups[difference.group].append(difference)
+        return groups
+
+    def place(self, finding: Concept) -> Difference:
+        id = finding.finding_id
+        return self.disputed.get(id) or Difference(finding, *self.curated.place(id))
+
+    def _disputed(self) -> dict[str, Difference]:
+        profile, present, disputed = self._profile, self.curated.present, {}
+        for id, rows in by_finding(filter(profile.admits, profile.rows_on(present))).items():
             stances = verdicts.by_stance(rows)
             against = verdicts.objections(profile, stances["negated"])
             if verdicts.is_disputed(against, len(papers_of(stances["supports"]))):
                 reason = f"Curated as present; {len(papers_of(against))} papers report its absence."
-                candidate = self._candidate(self._library.vocabulary.concept(id))
-                difference = Difference(candidate, self._present[id], reason, against)
-                self.groups["contradicted"].append(difference)
-                disputed.add(id)
+                finding = self._library.vocabulary.concept(id)
+                disputed[id] = Difference(finding, "contradicted", present[id], reason, against)
         return disputed
 
-    def _place(self, candidate: Candidate) -> None:
-        vocabulary, id, present = (
-            self._library.vocabulary,
-            candidate.finding.finding_id,
-            self._present,
-        )
-        above = vocabulary.ancestors(id)
-        broader = above & present.keys()
-        nearest = broader - {id for each in broader for id in vocabulary.ancestors(each)}
-        denied = ({id} | above) & self._absent.keys() - present.keys()
-        group: Group
-        if id in present:
-            group, terms = "confirmed", {id}
-        elif denied:
-            rows = [row for each in sorted(denied) for row in self._absent[each]]
-            reason = "Curated as absent, but the literature reports it."
-            self.groups["contradicted"].append(Difference(candidate, rows, reason))
-            return
-        elif narrower := present.keys() & vocabulary.descendants(id):
-            group, terms = "less_specific", narrower
-        else:
-            group, terms = "more_specific" if nearest else "new", set(nearest)
-        self.groups[group].append(
-            Difference(candidate, [r for t in sorted(terms) for r in present[t]])
-        )
+    def changes(self, since: datetime, by_own_review: bool) -> list[Difference]:
+        """Papers that came in since then, reviewed pairs that have lost some, and newer rows.
 
-    def add_changes(self, since: datetime) -> None:
-        """Papers that came in since then, reviewed pairs that have lost some, and newer rows."""
-        profile, vocabulary = self._profile, self._library.vocabulary
-        judged = {
-            r.symptom: r
-            for r in profile.decisions.reviews
-            if r.disease == profile.disease.id and r.subject == "association"
+        With `by_own_review`, a finding that was judged before then counts from that day, so that
+        a decision on one finding does not hide what has happened to another.
+        """
+        vocabulary, judged = self._library.vocabulary, self._judged
+        ids = [*(term.finding_id for term in self._terms), *sorted(self.curated.present), *judged]
+        days = {id: since for id in ids if vocabulary.known(id)}
+        if by_own_review:
+            days |= {id: min(since, _time_of(judged[id])) for id in days if id in judged}
+        return self._changed(days)
+
+    def changes_to_judged(self) -> list[Difference]:
+        """What has happened to each finding since a person last decided on it."""
+        return self._changed({id: _time_of(review) for id, review in self._judged.items()})
+
+    @cached_property
+    def _judged(self) -> dict[str, Review]:
+        return {
+            review.symptom: review
+            for review in self._profile.decisions.reviews
+            if review.disease == self._profile.disease.id
+            and review.subject == "association"
+            and review.symptom
         }
-        ids = [*(c.finding.finding_id for c in self._terms), *sorted(self._present)]
-        ids = list(dict.fromkeys(ids + [id for id in judged if id and vocabulary.known(id)]))
+
+    def _changed(self, days: dict[str, datetime]) -> list[Difference]:
         # A rejected pair is here too, since a new paper is a reason to look again.
-        rows = by_finding(r for r in profile.rows_on(ids) if r.stance in ("supports", "negated"))
-        papers = papers_of(row for each in rows.values() for row in each)
-        added = self._library.index.added_since(papers, since.timestamp())
-        for id in ids:
-            own, review, reasons = rows.get(id, []), judged.get(id), []
-            new = [
-                row
-                for row in own
-                if row.document in added and not profile.decisions.on_quote(row, profile.disease.id)
-            ]
-            for stance, words in (("supports", "in support"), ("negated", "against")):
-                if count := len(papers_of(row for row in new if row.stance == stance)):
-                    reasons.append(f"New papers {words}: {count}.")
-            now = len(papers_of(row for row in own if row.stance == "supports"))
-            if review and review.papers and now < review.papers:
-                reasons.append(f"It had {review.papers} papers in support when judged; now {now}.")
-            curated = self._present.get(id, [])
-            if (latest := max((row.date for row in curated), default="")) > f"{since:%Y-%m-%d}":
-                reasons.append(f"HPO annotated it on {latest}.")
-            if reasons:
-                candidate = self._candidate(vocabulary.concept(id))
-                self.groups["changed"].append(
-                    Difference(candidate, curated, " ".join(reasons), new or None)
-                )
+        rows = self._profile.rows_on(days) if days else []
+        grouped = by_finding(row for row in rows if row.stance in ("supports", "negated"))
+        papers: dict[datetime, set[str]] = {day: set() for day in days.values()}
+        for id, own in grouped.items():
+            papers[days[id]] |= papers_of(own)
+        index = self._library.index
+        added = {day: index.added_since(ids, day.timestamp()) for day, ids in papers.items()}
+        changes = (
+            self._change(id, grouped.get(id, []), added[day], day) for id, day in days.items()
+        )
+        return [change for change in changes if change.reason]
+
+    def _change(
+        self, id: str, rows: list[Association], added: set[str], since: datetime
+    ) -> Difference:
+        profile, review, reasons = self._profile, self._judged.get(id), []
+        unread = [row for row in rows if not profile.decisions.on_quote(row, profile.disease.id)]
+        new = [row for row in unread if row.document in added]
+        for stance, words in (("supports", "in support"), ("negated", "against")):
+            if count := len(papers_of(row for row in new if row.stance == stance)):
+                reasons.append(f"New papers {words}: {count}.")
+        now = len(papers_of(row for row in rows if row.stance == "supports"))
+        if review and review.papers and now < review.papers:
+            reasons.append(f"It had {review.papers} papers in support when judged; now {now}.")
+        curated = self.curated.present.get(id, [])
+        if (latest := max((row.date for row in curated), default="")) > f"{since:%Y-%m-%d}":
+            reasons.append(f"HPO annotated it on {latest}.")
+        finding = self._library.vocabulary.concept(id)
+        return Difference(finding, "changed", curated, " ".join(reasons), new or None)
+
+
+def _time_of(review: Review) -> datetime:
+    return datetime.fromisoformat(review.history[-1].at)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import get_args
 
 from symptomine.acquisition.ingest import ingest
+from symptomine.curation.corrections import described
 from symptomine.errors import SymptomineError
 from symptomine.extraction.claims import Standing
 from symptomine.library import Library
@@ -14,7 +15,7 @@ from symptomine.opening import open_library
 from symptomine.progress import Progress
 from symptomine.search.clauses import spellings_of
 from symptomine.store.protocol import Index, WriteTransaction
-from symptomine.store.reviews import Event, Review, Status, accepted_terms
+from symptomine.store.reviews import Event, Review, Status, accepted_terms, confirmed_in_order
 from symptomine.store.rows import Clause, Scope, Search
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.spelling import words_of
@@ -23,8 +24,9 @@ MAX_PROPOSALS = 5000
 _EVERYTHING = Scope(get_args(Source), standings=get_args(Standing))
 
 
-def event(status: Status, by: str) -> Event:
-    return Event(status=status, by=by, at=datetime.now(UTC).isoformat(timespec="microseconds"))
+def event(status: Status, by: str, note: str | None = None) -> Event:
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    return Event(status=status, by=by, at=now, note=note)
 
 
 def propose(index: Index, review: Review) -> Review:
@@ -34,7 +36,8 @@ def propose(index: Index, review: Review) -> Review:
         waiting = [other for other in reviews if other.status == "proposed"]
         apart = {"id", "history", "papers"}
         for other in waiting:
-            if other.model_dump(exclude=apart) == review.model_dump(exclude=apart):
+            is_same = other.model_dump(exclude=apart) == review.model_dump(exclude=apart)
+            if is_same and other.history[0].by == review.history[0].by:
                 return other
         if len(waiting) >= MAX_PROPOSALS:
             raise SymptomineError(
@@ -46,7 +49,12 @@ def propose(index: Index, review: Review) -> Review:
 
 
 def settle(
-    library: Library, ids: Sequence[int], status: Status, by: str, progress: Progress
+    library: Library,
+    ids: Sequence[int],
+    status: Status,
+    by: str,
+    progress: Progress,
+    note: str | None = None,
 ) -> tuple[list[Review], int]:
     """A person's word on these reviews. Also returns how many documents were annotated again."""
     for review in library.reviews if status == "confirmed" else ():
@@ -62,15 +70,32 @@ def settle(
             raise SymptomineError(
                 f"There is no review {min(unknown)}. `symptomine review --all` lists them."
             )
-        for review in (reviews[id] for id in ids):
+        named = [reviews[id] for id in ids]
+        if status == "undone":
+            named += _repeated_by(named, confirmed_in_order(reviews.values()))
+        for review in named:
             # Confirming a review again puts it back above a later one.
             if review.status != status or status == "confirmed":
-                review.status, review.history = status, [*review.history, event(status, by)]
+                review.status, review.history = status, [*review.history, event(status, by, note)]
                 transaction.put_review(review)
 
     annotated = change_reviews(library, change, progress)
     current = {review.id: review for review in library.reviews}
     return [current[id] for id in ids], annotated
+
+
+def _repeated_by(undone: list[Review], confirmed: list[Review]) -> list[Review]:
+    """The decisions that these only repeat. Left alone, they would come back in their place."""
+    repeated, ids = [], {review.id for review in undone}
+    following: dict[tuple[str, str], tuple[object, ...]] = {}
+    for review in reversed(confirmed):
+        said = review.verdict, review.history[-1].by, review.digest
+        if following.pop(review.key, None) == said:
+            repeated.append(review)
+        elif review.id not in ids:
+            continue
+        following[review.key] = said
+    return repeated
 
 
 def change_reviews(
@@ -113,12 +138,19 @@ def summary_of(vocabulary: Vocabulary, review: Review) -> str:
             return review.names.get(id or "", str(id))
         return concept.finding_name if as_finding else concept.name
 
-    summary = f"{review.decision} the {review.subject}" + f' "{review.text}"' * bool(review.text)
+    summary = f"{review.decision} the {review.subject}" + f" {review.detail} in" * bool(
+        review.detail
+    )
+    summary += f' "{review.text}"' * bool(review.text)
+    if review.subject == "paper":
+        return f"{summary} ({review.document}) for all of {name(review.disease)}"
     if review.document:
         pair = f"{name(review.symptom, as_finding=True)} in {name(review.disease)}"
-        return f"{summary} from {review.document}, read as {review.stance}, for {pair}"
+        summary += f" from {review.document}, read as {review.stance}, for {pair}"
     if review.synonym_of:
         return f"{summary} as a name of {name(review.synonym_of)} ({review.synonym_of})"
+    if review.correction:
+        return f"{summary}, corrected to {described(vocabulary, review.correction)}"
     return summary + f" as a new {review.kind}" * bool(review.kind)
 
 

@@ -13,13 +13,23 @@ from symptomine.library import Library
 from symptomine.literature.editions import aliases_of
 from symptomine.progress import Progress
 from symptomine.store.protocol import WriteTransaction
-from symptomine.store.reviews import Event, Review, in_force
+from symptomine.store.reviews import Event, Review, Subject, in_force
 
 FORMAT = 1
 # About 200,000 reviews.
 MAX_BYTES = 200_000_000
 # A decision from the future would override every one that is made here until then.
 _CLOCK_SKEW = timedelta(days=1)
+# The fields that say what each kind of review is about.
+_FIELDS: dict[Subject, set[str]] = {
+    "association": {"disease", "symptom"},
+    "quote": {"disease", "symptom", "document"},
+    "frequency": {"disease", "symptom", "document", "detail"},
+    "condition": {"disease", "symptom", "document", "detail"},
+    "paper": {"disease", "document"},
+    "term": set(),
+    "pattern": set(),
+}
 
 
 class _Header(BaseModel):
@@ -71,13 +81,11 @@ def read_reviews(text: str) -> list[Review]:
 
 
 def _checked(review: Review) -> Review:
-    is_pair = review.subject in ("association", "quote")
-    if (
-        is_pair != bool(review.disease and review.symptom)
-        or (review.subject == "quote") != bool(review.document)
-        or not (review.text.strip() or review.quote_digest)
-    ):
+    given = {name for name in _FIELDS["frequency"] if getattr(review, name)}
+    if given != _FIELDS[review.subject] or not (review.text.strip() or review.quote_digest):
         raise ValueError(f"review {review.id} lacks its disease, symptom, document or text")
+    if review.subject == "paper" and review.accepts:
+        raise ValueError(f"review {review.id} accepts a whole paper, which can only be rejected")
     for event in review.history:
         time = datetime.fromisoformat(event.at)
         if time.tzinfo is None or time > datetime.now(UTC) + _CLOCK_SKEW:
@@ -127,7 +135,8 @@ def import_reviews(library: Library, incoming: Iterable[Review], progress: Progr
 def _identity(review: Review) -> tuple[str, ...]:
     """Numbers differ between indexes and ids change, but a review is made only once."""
     first = review.history[0]
-    return first.at, first.by, review.subject, review.decision, review.symptom or review.text
+    thing = review.symptom or review.disease or review.text
+    return first.at, first.by, review.subject, review.decision, thing
 
 
 def _joined(ours: list[Event], theirs: list[Event]) -> list[Event]:
@@ -153,11 +162,7 @@ def _conflicts(
     conflicts = []
     for theirs in in_force(review for review in reviews if review.id in touched):
         own = ours.get(theirs.key)
-        if own and _verdict(own) != _verdict(theirs):
+        if own and own.verdict != theirs.verdict:
             [stands] = in_force([own, theirs])
             conflicts.append((stands, theirs if stands is own else own))
     return conflicts
-
-
-def _verdict(review: Review) -> tuple[str | None, ...]:
-    return review.decision, review.kind, review.synonym_of

@@ -1,14 +1,17 @@
 """One export, from one state of the index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import BinaryIO, Literal, TypeVar
 
 from symptomine.export import hpoa, table, writers
-from symptomine.export.table import Listed, Selection
+from symptomine.export.subsets import Only, subset_of
+from symptomine.export.table import Listed, Row, Selection
 from symptomine.library import Library
 from symptomine.literature.document import Document
 from symptomine.progress import Progress, silent
+from symptomine.ranking.profile import DiseaseProfile
 
 Format = Literal["csv", "xlsx", "jsonl", "hpoa"]
 T = TypeVar("T")
@@ -40,6 +43,7 @@ def export(
     ris: BinaryIO | None = None,
     quotes: bool = True,
     progress: Progress = silent,
+    only: Collection[Only] = (),
 ) -> Exported:
     with library.index.snapshot():
         cited = set[str]()
@@ -62,14 +66,12 @@ def export(
             return row
 
         if format == "hpoa":
-            annotations = hpoa.HpoaRows(library, listed, selection)
+            annotations = hpoa.HpoaRows(library, listed, selection, only)
             lines = (counted(row) for item in each() for row in annotations.rows_of(item, cited))
-            writers.write_hpoa(file, done.versions, lines)
+            writers.write_hpoa(file, annotations.header | done.versions, lines)
             done.left_out = annotations.left_out
         else:
-            rows = (
-                row for item in each() for row in table.rows_of(library, item, selection, cited)
-            )
+            rows = (row for item in each() for row in _rows(library, item, selection, only, cited))
             columns = [name for name in table.COLUMNS if quotes or name not in table.QUOTED]
             stamped = (counted(row | done.versions, "rank" in row) for row in rows)
             _WRITERS[format](file, columns, stamped)
@@ -77,6 +79,22 @@ def export(
         if ris:
             writers.write_ris(ris, _documents(library, sorted(cited)))
     return done
+
+
+def _rows(
+    library: Library, item: Listed, selection: Selection, only: Collection[Only], cited: set[str]
+) -> Iterator[Row]:
+    if not only or item.problem or not item.disease:
+        yield from table.rows_of(library, item, selection, cited)
+        return
+    profile = DiseaseProfile(
+        library, item.disease, selection.scope.stored, selection.include_subtypes
+    )
+    wanted = set(subset_of(library, profile, only))
+    rows = table.rows_of(library, item, selection._replace(limit=None), set())
+    for row in islice((row for row in rows if row.get("symptom_id") in wanted), selection.limit):
+        cited.update(filter(None, str(row["documents"]).split(";")))
+        yield row
 
 
 def _documents(library: Library, ids: list[str]) -> Iterator[Document]:

@@ -1,112 +1,87 @@
-"""Findings as rows of HPO's `phenotype.hpoa`. Only a person's review raises a row above IEA."""
+"""Findings as rows of HPO's `phenotype.hpoa`."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from symptomine.conditions.pooling import studies_of
 from symptomine.curation.annotations import read_annotations
+from symptomine.curation.phenotypes import phenotypes_of
+from symptomine.export.subsets import Only, subset_of
 from symptomine.export.table import Listed, Selection, findings_of
-from symptomine.extraction.claims import Association
 from symptomine.library import Library
-from symptomine.ranking.profile import DiseaseProfile
-from symptomine.ranking.quotes import MAX_QUOTES
+from symptomine.store.imports import imported
 from symptomine.store.reviews import Review
+from symptomine.vocabulary.cache import SOURCES
 from symptomine.vocabulary.catalogues import CATALOGUES
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import as_id
 
-_EVERY = 2**31
+_ORCID = re.compile(r"(?i)(?:orcid[: ]*|(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class HpoaRows:
-    def __init__(self, library: Library, listed: Sequence[Listed], selection: Selection) -> None:
+    def __init__(
+        self,
+        library: Library,
+        listed: Sequence[Listed],
+        selection: Selection,
+        only: Collection[Only] = (),
+    ) -> None:
+        self._library, self._only, self._limit = library, only, selection.limit
         # A curator signs what a paper says, so a row needs its sentence.
-        self._library, self._selection = library, selection._replace(scope=selection.scope.stored)
+        self._selection = selection._replace(scope=selection.scope.stored, limit=None)
         ids = {id for item in listed if item.disease for id in item.disease.xrefs}
         rows = read_annotations(library.settings.hpoa, ids).rows
         self._labels = {row.disease: row.disease_name for row in rows}
         # The date is the index's last change, so that the same index always gives the same file.
-        self._mined = f"HPO:symptomine[{library.index.state()[:10]}]"
+        self._date = library.index.state()[:10]
         # This counts the findings with no HPO term, or with no paper that the format can cite.
         self.left_out = 0
+
+    @property
+    def header(self) -> dict[str, str]:
+        """The lines that HPO's own file opens with."""
+        about = "Each row was accepted by a person." if "accepted" in self._only else None
+        release = _hpo_release(self._library)
+        return {
+            "description": f'"Mined from the literature. {about or "IEA rows are unreviewed."}"',
+            "version": self._date,
+            "hpo-version": f"http://purl.obolibrary.org/obo/hp/releases/{release}/hp.json",
+        }
 
     def rows_of(self, item: Listed, cited: set[str]) -> Iterator[list[str]]:
         if item.problem or not item.disease:
             return
-        typed = None if item.is_obsolete else as_id(item.query)
-        id = _database_id(typed, item.disease, self._labels)
-        name = " ".join(self._labels.get(id, item.disease.name).split())
-        profile, found = findings_of(self._library, item.disease, self._selection, folded=False)
-        for finding in (candidate.finding.finding_id for candidate in found):
-            claims = list(_claims(profile, finding)) if finding.startswith("HP:") else []
-            self.left_out += not claims
-            for quotes, evidence, frequency, review in claims:
-                cited.update(references := [quote.document for quote in quotes])
-                curation = ";".join([self._mined, *([_signature(review)] if review else [])])
+        library, disease = self._library, item.disease
+        id = _database_id(None if item.is_obsolete else as_id(item.query), disease, self._labels)
+        name = " ".join(self._labels.get(id, disease.name).split())
+        profile, ranked = findings_of(library, disease, self._selection, folded=False)
+        if self._only:
+            findings = subset_of(library, profile, self._only)
+        else:
+            # What a person has accepted is written even where the ranking has no place for it.
+            accepted = subset_of(library, profile, ["accepted"])
+            findings = list(dict.fromkeys([*(c.finding.finding_id for c in ranked), *accepted]))
+        for finding in findings[: self._limit]:
+            rows = phenotypes_of(profile, finding)
+            rows = [row for row in rows if row.reviews or "accepted" not in self._only]
+            self.left_out += not rows
+            for row in rows:
+                cited.update(row.references)
+                curators = [f"HPO:symptomine[{self._date}]", *map(_signature, row.reviews)]
                 yield [
-                    id,
-                    name,
-                    "",
-                    finding,
-                    ";".join(references),
-                    evidence,
-                    "",
-                    frequency,
-                    "",
-                    "",
-                    "P",
-                    curation,
+                    *(id, name, "", row.hpo_id, ";".join(row.references), row.evidence, row.onset),
+                    *(row.frequency, row.sex.upper(), ";".join(row.modifiers), "P"),
+                    ";".join(dict.fromkeys(curators)),
                 ]
 
 
-def _claims(
-    profile: DiseaseProfile, finding: str
-) -> Iterator[tuple[list[Association], str, str, Review | None]]:
-    """Yield the quotes, evidence code, frequency and review of each of a finding's rows.
-
-    As in HPO's file, each patient count has its own row. So has each quote that a person accepted.
-    """
-    disease, decisions = profile.disease.id, profile.decisions
-    namesakes = {namesake.id for namesake in profile.namesakes}
-
-    def is_citable(quote: Association) -> bool:
-        return quote.document.startswith(("PMID:", "MONDO:")) and quote.disease not in namesakes
-
-    quotes = list(filter(is_citable, profile.sure_quotes(finding, _EVERY)))
-    # A frequency in a subtype is not reported for the parent disease.
-    counts = {
-        study.quote.document: study
-        for study in studies_of(profile, finding)
-        if study.n is not None
-        and study.total
-        and profile.is_direct(study.quote)
-        and is_citable(study.quote)
-    }
-    unread = []
-    for quote in quotes:
-        study = counts.get(quote.document)
-        if not (review := decisions.on_quote(quote, disease)):
-            unread += [quote] * (study is None)
-            continue
-        # The review covers the count only if it stands in the sentence that was accepted.
-        is_read = study is not None and study.quote.sentence == quote.sentence
-        frequency = f"{study.n}/{study.total}" if study and is_read else ""
-        if is_read:
-            del counts[quote.document]
-        yield (
-            [quote],
-            "TAS" if quote.study in ("review", "definition") else "PCS",
-            frequency,
-            review,
-        )
-    for study in counts.values():
-        yield [study.quote], "IEA", f"{study.n}/{study.total}", None
-    pair = decisions.on_pair(disease, finding)
-    if pair and (cited := quotes or [*filter(is_citable, profile.quotes(finding, 1))]):
-        yield cited[:MAX_QUOTES], "TAS", "", pair
-    elif unread:
-        yield unread[:MAX_QUOTES], "IEA", "", None
+def _hpo_release(library: Library) -> str:
+    """That of an imported hp.obo, or else the installed one's."""
+    versions = (item.version or "" for item in imported(library.index))
+    dates = (_DATE.search(version) for version in versions if version.startswith("hp/"))
+    return max((date[0] for date in dates if date), default=SOURCES["HPO"])
 
 
 def _database_id(typed: str | None, disease: Concept, labels: Mapping[str, str]) -> str:
@@ -122,5 +97,8 @@ def _database_id(typed: str | None, disease: Concept, labels: Mapping[str, str])
 
 def _signature(review: Review) -> str:
     last = review.history[-1]
-    name = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", last.by).strip())
-    return f"HPO:{name}[{last.at[:10]}]"
+    by, day = unicodedata.normalize("NFC", last.by).strip(), last.at[:10]
+    if orcid := _ORCID.fullmatch(by):
+        return f"ORCID:{orcid[1].upper()}[{day}]"
+    name = re.sub(r"[^\w.-]+", "_", by.removeprefix("HPO:"))
+    return f"HPO:{name}[{day}]"

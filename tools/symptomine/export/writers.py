@@ -63,10 +63,9 @@ def write_xlsx(file: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> N
                 )
 
 
-def write_hpoa(file: BinaryIO, stamp: Mapping[str, str], rows: Iterable[Sequence[str]]) -> None:
+def write_hpoa(file: BinaryIO, header: Mapping[str, str], rows: Iterable[Sequence[str]]) -> None:
     with _text(file) as text:
-        text.write('#description: "Mined from the literature. IEA rows are unreviewed."\n')
-        text.writelines(f"#{name}: {version}\n" for name, version in stamp.items())
+        text.writelines(f"#{name}: {value}\n" for name, value in header.items())
         text.write("\t".join(COLUMNS) + "\n")
         text.writelines("\t".join(str(_armoured(cell)) for cell in row) + "\n" for row in rows)
 

@@ -5,17 +5,19 @@ from typing import get_args
 
 from pydantic import BaseModel, Field
 
-from symptomine.curation.annotations import read_annotations
-from symptomine.curation.comparison import Comparison, Difference, Group
+from symptomine.curation.comparison import Comparison, Difference
+from symptomine.curation.curated_terms import Group
 from symptomine.library import Library
 from symptomine.queries.citations import Named
 from symptomine.queries.find_symptoms import Symptom
 from symptomine.queries.notes import count, notes_on, on_unused_packs
 from symptomine.queries.tool import Name, Result, Sourced, Tool
+from symptomine.ranking.learned import Candidate, Ranking
 from symptomine.ranking.profile import DiseaseProfile
 from symptomine.vocabulary.resolution import resolve_disease
 
 _NAMED = 20
+_ONLY_IF_ASKED = ("less_specific", "related")
 
 
 class CompareWithCurated(Sourced):
@@ -48,7 +50,7 @@ class Differences(Result):
     annotations: str = Field(description="The version of phenotype.hpoa.")
     curated_ids: list[str] = Field(description="The disease's ids that have annotations there.")
     totals: dict[str, int] = Field(description="The size of each group, and of not_found.")
-    new: list[Compared] = Field(description="Neither it nor a broader or narrower term is curated.")
+    new: list[Compared] = Field(description="Nothing like it is curated. The best attested first.")
     more_specific: list[Compared] = Field(description="Only a broader term is curated.")
     contradicted: list[Compared] = Field(
         description="Curated as present and disputed, or as absent and supported."
@@ -56,6 +58,9 @@ class Differences(Result):
     confirmed: list[Compared]
     less_specific: list[Compared] = Field(
         default=[], description="A narrower term is. Only with group."
+    )
+    related: list[Compared] = Field(
+        default=[], description="A term like it is, or a subtype has it. Only with group."
     )
     since: str | None = None
     changed: list[Compared] = Field(default=[], description="Since then, in papers or in HPO.")
@@ -66,18 +71,18 @@ class Differences(Result):
 def compare_with_curated(library: Library, arguments: CompareWithCurated) -> Differences:
     disease = resolve_disease(library.vocabulary, arguments.disease)
     profile = DiseaseProfile(library, disease, arguments.scope, arguments.include_subtypes)
-    version, rows = read_annotations(library.settings.hpoa, {disease.id, *disease.xrefs})
-    comparison, notes = Comparison(library, profile, rows), notes_on(profile)
+    comparison, notes = Comparison(library, profile), notes_on(profile)
+    curated, groups = comparison.curated, comparison.groups()
     notes += on_unused_packs(library, arguments.scope_with_packs, disease, "A comparison")
     if since := _since(profile, arguments.since):
-        comparison.add_changes(since)
+        groups["changed"] = comparison.changes(since, by_own_review=not arguments.since)
     elif arguments.group == "changed":
         notes.append("This disease has no confirmed review. Give a date as since.")
-    if not rows:
-        notes.append("HPO has no annotations under this disease's ids, so every finding is new.")
-    if comparison.unknown:
+    if not curated.ids:
+        notes.append("HPO has no annotations under this disease's own ids.")
+    if curated.unknown:
         notes.append(
-            f"Not compared: {count(len(comparison.unknown), 'curated term')} that this index's HPO "
+            f"Not compared: {count(len(curated.unknown), 'curated term')} that this index's HPO "
             "lacks. `symptomine vocabulary` imports a newer hp.obo."
         )
     if comparison.outside_hpo:
@@ -86,17 +91,18 @@ def compare_with_curated(library: Library, arguments: CompareWithCurated) -> Dif
         slice(arguments.offset, arguments.offset + arguments.limit),
         dict[str, list[Compared]](),
     )
-    for group, found in comparison.groups.items():
-        is_wanted = group == arguments.group if arguments.group else group != "less_specific"
-        pages[group] = [_compared(library, profile, d) for d in found[page]] if is_wanted else []
-    totals: dict[str, int] = {group: len(found) for group, found in comparison.groups.items()}
+    ranked = {c.finding.finding_id: c for c in Ranking(library, profile).candidates}
+    for group, found in groups.items():
+        is_wanted = group == arguments.group if arguments.group else group not in _ONLY_IF_ASKED
+        pages[group] = [_compared(library, profile, ranked, d) for d in found[page] if is_wanted]
+    totals: dict[str, int] = {group: len(found) for group, found in groups.items()}
     if any(pages[group] and page.stop < totals[group] for group in pages):
         notes.append(f"totals counts them all; offset={page.stop} gives the next.")
     return Differences(
         disease=Named.disease(disease),
         papers=profile.papers,
-        annotations=version,
-        curated_ids=sorted({row.disease for row in rows}),
+        annotations=curated.version,
+        curated_ids=curated.ids,
         totals=totals | {"not_found": len(comparison.not_found)},
         since=since and since.isoformat(timespec="seconds"),
         not_found=[finding.finding_name for finding in comparison.not_found[:_NAMED]],
@@ -112,8 +118,11 @@ def _since(profile: DiseaseProfile, given: date | None) -> datetime | None:
     return datetime.fromisoformat(reviews[-1].history[-1].at) if reviews else None
 
 
-def _compared(library: Library, profile: DiseaseProfile, difference: Difference) -> Compared:
-    candidate, vocabulary = difference.candidate, library.vocabulary
+def _compared(
+    library: Library, profile: DiseaseProfile, ranked: dict[str, Candidate], difference: Difference
+) -> Compared:
+    finding, vocabulary = difference.finding, library.vocabulary
+    candidate = ranked.get(finding.finding_id) or Candidate(finding, 0, 0, 0, 0, is_doubtful=False)
     if difference.rows:
         compared = Compared.quoting(
             library, profile, candidate, profile.clearest(difference.rows, 2)
@@ -132,8 +141,11 @@ def _compared(library: Library, profile: DiseaseProfile, difference: Difference)
         for row in difference.curated[:4]
     ]
     # By the file that was compared, which may be newer than the installed one.
-    own = {candidate.finding.finding_id, *vocabulary.descendants(candidate.finding.finding_id)}
-    compared.curated = any(r.finding in own and not r.is_absent for r in difference.curated)
+    own = {finding.finding_id, *vocabulary.descendants(finding.finding_id)}
+    compared.curated = any(
+        row.finding in own and not row.is_absent and row.disease in profile.disease.xrefs
+        for row in difference.curated
+    )
     return compared
 
 

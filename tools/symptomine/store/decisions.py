@@ -1,8 +1,8 @@
-"""What the reviews that are in force do to pairs and quotes."""
+"""What the reviews that are in force do to pairs, papers, quotes, frequencies and conditions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from symptomine.extraction.claims import Association
+from symptomine.extraction.claims import Association, QualifierRow
 from symptomine.extraction.clarity import is_clear
 from symptomine.extraction.relations.statement import Stance
 from symptomine.store.review_status import CheckedReview
@@ -18,10 +18,19 @@ class Decisions:
         self._by_key = {
             (disease, each.symptom, each.document): review
             for review in self.reviews
+            if review.subject in ("association", "quote")
             # Until a reindex, the rows have a replaced term's former id.
             for each in (self._checked[review.id].stored, review)
             for disease in (each.disease, *each.subtypes)
         }
+        # A rejected paper counts as a rejection of each of its quotes, whatever was said of them.
+        self._by_key |= {
+            (disease, finding, review.document): review
+            for review in self.reviews
+            for finding in self._checked[review.id].findings
+            for disease in (review.disease, *review.subtypes)
+        }
+        self._by_detail = {row: r for r in self.reviews for row in self._checked[r.id].details}
         self._accepted: dict[str | None, set[str | None]] = {}
         for review in self.reviews:
             if review.accepts and review.stance in (None, "supports"):
@@ -45,6 +54,14 @@ class Decisions:
         is_unread = found and found.accepts and row not in self._checked[found.id].read
         return None if is_unread else found
 
+    def on_detail(self, detail: QualifierRow) -> Review | None:
+        return self._by_detail.get(detail)
+
+    def as_reviewed(self, details: Iterable[QualifierRow]) -> list[QualifierRow]:
+        """Frequencies and conditions, less the rejected ones, and with the corrected counts."""
+        judged = ((detail, self.on_detail(detail)) for detail in details)
+        return [corrected(d, review) for d, review in judged if not review or review.accepts]
+
     def is_sure(self, row: Association, asked: str) -> bool:
         """Whether a supporting row that is not rejected may be the quote of a listed symptom."""
         return is_clear(row) or self.on_quote(row, asked) is not None
@@ -52,6 +69,16 @@ class Decisions:
     def accepted_rows(self, finding: str, stance: Stance) -> list[Association]:
         read = (self._checked[r.id].read for r in self.reviews if r.symptom == finding)
         return [row for rows in read for row in rows if row.stance == stance]
+
+    def accepted_sentences(
+        self, finding: str
+    ) -> Iterator[tuple[Review, Association, QualifierRow | None]]:
+        """Each accepted quote, frequency and condition of a finding, the earliest first."""
+        for review in self.reviews:
+            if review.symptom == finding and review.accepts:
+                checked = self._checked[review.id]
+                yield from ((review, row, None) for row in sorted(checked.read))
+                yield from ((review, each.quote, each) for each in sorted(checked.details))
 
     def rejection_of(self, row: Association, asked: str) -> Review | None:
         """A pair that is rejected for a disease stays with its subtypes, which may have it."""
@@ -70,3 +97,11 @@ class Decisions:
             for each in (family if disease == asked == review.disease else [disease])
             if each
         }
+
+
+def corrected(detail: QualifierRow, review: Review | None) -> QualifierRow:
+    given = review.correction if review and detail.type == "frequency" else None
+    if given is None or given.n is None or given.total is None:
+        return detail
+    percent = round(100 * given.n / given.total, 1)
+    return detail._replace(n=given.n, total=given.total, percent=percent)

@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from symptomine.extraction.claims import QualifierRow
 from symptomine.extraction.relations.statement import Stance
 from symptomine.vocabulary.own_terms import OwnTerm
 from symptomine.vocabulary.spelling import name_key
@@ -16,7 +18,8 @@ Decision = Literal["accept", "reject"]
 Status = Literal["proposed", "confirmed", "undone"]
 # Why a review does not apply to the index as it is now. These are worked out, and never stored.
 Lapse = Literal["outdated", "dormant"]
-Subject = Literal["association", "quote", "term", "pattern"]
+Subject = Literal["association", "quote", "frequency", "condition", "paper", "term", "pattern"]
+Sex = Literal["female", "male"]
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐–—−", "''\"\"----")
 
@@ -25,6 +28,17 @@ class Event(BaseModel):
     status: Status
     by: str
     at: str
+    note: str | None = None
+
+
+class Correction(BaseModel, frozen=True):
+    """What a person would have in phenotype.hpoa, in place of what was mined."""
+
+    hpo_id: str | None = Field(default=None, pattern=r"^HP:\d{7}$")
+    n: int | None = Field(default=None, ge=0)
+    total: int | None = Field(default=None, ge=1)
+    onset: str | None = Field(default=None, pattern=r"^HP:\d{7}$")
+    sex: Sex | None = None
 
 
 class Review(BaseModel):
@@ -37,6 +51,8 @@ class Review(BaseModel):
     document: str | None = None
     stance: Stance | None = Field(None, description="The quote's.")
     subtypes: list[str] = Field([], description="Those that the quote's paper names.")
+    detail: str | None = Field(default=None, description="The frequency or the condition.")
+    correction: Correction | None = None
     papers: int | None = Field(None, description="In support of the pair, when it was judged.")
     kind: Literal["symptom", "disease", "lab"] | None = None
     synonym_of: str | None = None
@@ -56,8 +72,8 @@ class Review(BaseModel):
     def key(self) -> tuple[str, str]:
         if self.disease:
             # A detached review is not about the text that has its paper's id now.
-            paper = f"{self.document} {self.digest * self.is_detached}"
-            return self.subject, f"{self.disease} {self.symptom} {paper}"
+            paper = f"{self.document} {self.digest * (self.is_detached or bool(self.detail))}"
+            return self.subject, f"{self.disease} {self.symptom} {paper} {self.detail}"
         return self.subject, name_key(self.text) if self.subject == "term" else self.text
 
     @property
@@ -68,6 +84,19 @@ class Review(BaseModel):
     def accepts(self) -> bool:
         return self.decision == "accept"
 
+    @property
+    def verdict(self) -> tuple[object, ...]:
+        """Two reviews of one thing agree if this is equal."""
+        return self.decision, self.kind, self.synonym_of, self.correction
+
+
+def detail_of(row: QualifierRow) -> str:
+    """A frequency or a condition, as a review names it: "30/40", "15% in girls", "nocturnal"."""
+    if row.type != "frequency":
+        return row.label
+    figure = f"{row.percent:g}%" if row.n is None or not row.total else f"{row.n}/{row.total}"
+    return f"{figure} in {row.label}" if row.label else figure
+
 
 def sentence_digest(sentence: str) -> str:
     """The same for two sources' copies of a sentence, which differ in spacing and typography."""
@@ -75,10 +104,15 @@ def sentence_digest(sentence: str) -> str:
     return blake2b("".join(plain.split()).encode(), digest_size=8).hexdigest()
 
 
+def confirmed_in_order(reviews: Iterable[Review]) -> list[Review]:
+    """The latest comes last."""
+    confirmed = [review for review in reviews if review.history[-1].status == "confirmed"]
+    return sorted(confirmed, key=lambda review: (review.history[-1].at, review.id))
+
+
 def _last_words(reviews: Iterable[Review]) -> list[Review]:
     """The last confirmed review of each thing, even if it has lapsed. The latest comes last."""
-    confirmed = [review for review in reviews if review.history[-1].status == "confirmed"]
-    confirmed.sort(key=lambda review: (review.history[-1].at, review.id))
+    confirmed = confirmed_in_order(reviews)
     last = {review.key: review for review in confirmed}
     return [review for review in confirmed if last[review.key] is review]
 
@@ -95,14 +129,10 @@ def in_force(reviews: Iterable[Review], subject: Subject | None = None) -> list[
 def waiting(reviews: Sequence[Review]) -> list[Review]:
     """The proposals, and the decisions that a person has to make again."""
     words = _last_words(reviews)
-    # A detached review is settled by a decision on the text that has its paper's id now.
-    settled = {(r.disease, r.symptom, r.document) for r in words if not r.is_detached}
-    outdated = {
-        r.id
-        for r in words
-        if r.status == "outdated"
-        and not (r.is_detached and (r.disease, r.symptom, r.document) in settled)
-    }
+    # An outdated review is settled by a decision on what its paper's id has to say now.
+    place = attrgetter("subject", "disease", "symptom", "document")
+    settled = {place(r) for r in words if r.status == "confirmed"}
+    outdated = {r.id for r in words if r.status == "outdated" and place(r) not in settled}
     return [r for r in reviews if r.history[-1].status == "proposed" or r.id in outdated]
 
 

@@ -1,0 +1,73 @@
+"""Every finding that a paper gives a disease, in order of the evidence for it."""
+
+from typing import Literal, NamedTuple
+
+from symptomine.extraction.claims import Association
+from symptomine.extraction.clarity import is_clear
+from symptomine.library import Library
+from symptomine.ranking.profile import DiseaseProfile, by_finding, is_own_support
+from symptomine.ranking.quotes import papers_of
+from symptomine.vocabulary.concept import Concept
+
+# No quote is clear; only minor subtypes have it; it is the disease itself, its class or a subtype.
+Doubt = Literal["unclear", "subtype", "itself"]
+# A sentence counts in full if it is clear, describes the disease, and names the disease itself.
+# These are the shares that are left where it falls short. They are set by judgement, not fitted.
+_UNCLEAR, _PRESUPPOSING, _CARRIED, _OF_A_MINOR_SUBTYPE, _ONE_PATIENT = 0.1, 0.5, 0.7, 0.4, 0.5
+
+
+class Attested(NamedTuple):
+    finding: Concept
+    # The rows in support.
+    rows: list[Association]
+    # The number of papers, each weighed by its best sentence.
+    strength: float
+    doubt: Doubt | None
+
+
+def attested_findings(
+    library: Library, profile: DiseaseProfile, with_rejected: bool = False
+) -> list[Attested]:
+    """The strongest first. `with_rejected` gives an order that no decision changes."""
+    rows = library.index.associations(profile.family, None, ["supports"], bool(profile.scope.packs))
+    admits = profile.scope.admits if with_rejected else profile.admits
+    accepted = set() if with_rejected else profile.decisions.accepted(profile.disease.id)
+    found = [
+        Attested(
+            finding, own, _strength(profile, own), _doubt(profile, finding, own, id in accepted)
+        )
+        for id, own in by_finding(filter(admits, rows)).items()
+        if (finding := library.vocabulary.known(id)) and finding.finding_id == id
+    ]
+    return sorted(found, key=lambda each: (-each.strength, each.finding.finding_id))
+
+
+def _doubt(
+    profile: DiseaseProfile, finding: Concept, rows: list[Association], is_accepted: bool
+) -> Doubt | None:
+    if is_accepted:
+        return None
+    if finding in profile.kin:
+        return "itself"
+    members = profile.typical({row.disease for row in rows})
+    papers = papers_of(row for row in rows if row.disease in members)
+    for_a_major = any(row.disease in profile.major for row in rows)
+    if not is_own_support(for_a_major, len(members), len(papers)):
+        return "subtype"
+    return None if any(map(is_clear, rows)) else "unclear"
+
+
+def _strength(profile: DiseaseProfile, rows: list[Association]) -> float:
+    best: dict[str, float] = {}
+    for row in rows:
+        weight = row.probability
+        for falls_short, share in (
+            (not is_clear(row), _UNCLEAR),
+            (not row.describes, _PRESUPPOSING),
+            (row.is_carried, _CARRIED),
+            (row.disease not in profile.major, _OF_A_MINOR_SUBTYPE),
+            (row.study == "case_report", _ONE_PATIENT),
+        ):
+            weight *= share if falls_short else 1
+        best[row.document] = max(weight, best.get(row.document, 0))
+    return round(sum(sorted(best.values())), 6)
