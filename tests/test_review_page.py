@@ -1,146 +1,475 @@
-"""The review page, in a real Chromium."""
+"""The review page, in a real Chromium. The tests share one browser, and all but one a server."""
 
+import json
 import os
+import re
 import shutil
+from contextlib import contextmanager
+from hashlib import sha256
+from urllib.parse import urlencode
 
 import httpx
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
+from stand_ins import Services
 
 from evals.client import listening
 from symptomine.acquisition.ingest import ingest
+from symptomine.curation.reviewing import settle
 from symptomine.literature.document import Document
+from symptomine.opening import open_index
+from symptomine.progress import silent
+from symptomine.queries.catalogue import TOOLS
 from symptomine.settings import Settings
+from symptomine.store.analysis import analysis_of
+from symptomine.store.reviews import in_force
 
 MARKUP = "😀 <img src=x onerror=\"document.title='run'\"> Gout is characterized by joint pain."
+COUNTED = "Joint pain occurred in 30 of 40 patients with gout."
+NIGHTLY = "Patients with gout present with nocturnal joint pain."
 TEXTS = [
     MARKUP,
-    "Gout is characterized by joint pain and fever.",
+    f"Gout is characterized by joint pain. {COUNTED} {NIGHTLY} The clinic has since closed.",
     "Joint pain occurred in 12 of 80 patients with gout.",
-    "Gout is characterized by severe joint pain at night.",
-    *[f"Patients with gout present with {name}." for name in ("fever", "rash", "fatigue", "nausea")]
-    * 3,
+    *[f"Patients with gout present with {name}." for name in ("fever", "rash", "nausea")] * 2,
+    *["Gout is characterized by joint pain."] * 22,
     "Patients with gout present with velvet toe.",
+    "Gout is characterized by headache and vomiting.",
+    "We observed that gout does not cause headache.",
+    "Asthma is characterized by wheezing, cough and fever.",
+    "Asthma is characterized by wheezing and cough.",
 ]
+ARTHRALGIA, FEVER, RASH, NAUSEA = "HP:0002829", "HP:0001945", "HP:0000988", "HP:0002018"
+CITED = {"pmid": 90, "title": "A study", "abstract": "Migraine is characterized by photophobia."}
 
 
-@pytest.fixture
-def own(tmp_path, without_definitions):
-    library = without_definitions(Settings(index=tmp_path))
-    papers = [
-        Document(f"PMID:{n}", "A study", text, year=2000 + n) for n, text in enumerate(TEXTS, 1)
-    ]
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := os.environ.get("SYMPTOMINE_TEST_CHROMIUM") or shutil.which("chromium")):
+        pytest.skip("install chromium, or name it in SYMPTOMINE_TEST_CHROMIUM")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def services():
+    services = Services([CITED])
+    yield services
+    services.shutdown()
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory, without_definitions):
+    library = without_definitions(Settings(index=tmp_path_factory.mktemp("page")))
+    papers = [Document(f"PMID:{n}", "A study", text, year=1990) for n, text in enumerate(TEXTS, 1)]
     ingest(library.index, library.vocabulary, papers)
     return library
 
 
-@pytest.fixture
-def url(own, tmp_path):
-    with listening(
-        tmp_path / "log", "review", "--web", "--by", "Ann", "--index", tmp_path
-    ) as server:
+@contextmanager
+def serving(index, services, by="Ann"):
+    arguments = "review", "--web", "--by", by, "--index", index
+    with listening(index / "log", *arguments, **services.environment()) as server:
         yield server.url
     assert server.process.returncode == 0
 
 
+@pytest.fixture(scope="module")
+def url(own, services):
+    with serving(own.settings.index, services) as url:
+        yield url
+
+
+class Desk:
+    """A person at the page. Each step waits until the page has caught up."""
+
+    def __init__(self, page, url):
+        self.page, self._url = page, url
+        self.pane, self.status = page.locator(".pane"), page.get_by_role("status")
+
+    def wait(self):
+        self.page.wait_for_selector("body[aria-busy=false]")
+
+    def open(self, **address):
+        self.page.goto(self._url.replace("#", f"?{urlencode(address)}#"))
+        self.wait()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.wait()
+
+    def search(self, disease):
+        self.page.get_by_label("Disease", exact=True).fill(disease)
+        self.press("Enter")
+
+    def row(self, text):
+        return self.page.locator(".row", has_text=text).first
+
+    def card(self, section, text):
+        return self.page.locator(f".{section} .card", has_text=text).first
+
+    def button(self, name, within=None):
+        within = within or self.page.locator(".decision")
+        return within.get_by_role("button", name=name, exact=True)
+
+    def click(self, target, within=None):
+        (self.button(target, within) if isinstance(target, str) else target).click()
+        self.wait()
+
+    def follow(self, name):
+        self.click(self.page.get_by_role("link", name=name).first)
+
+    @contextmanager
+    def replies_held(self, action):
+        held = []
+        self.page.route(f"**/api/{action}", lambda route: held.append(route))
+        yield
+        while not held:
+            self.page.wait_for_timeout(10)
+        for route in held:
+            route.continue_()
+        self.page.unroute(f"**/api/{action}")
+        self.wait()
+
+
+@pytest.fixture(scope="module")
+def context(browser):
+    return browser.new_context()
+
+
 @pytest.fixture
-def page(url):
-    if not (program := os.environ.get("SYMPTOMINE_TEST_CHROMIUM") or shutil.which("chromium")):
-        pytest.skip("install chromium, or name it in SYMPTOMINE_TEST_CHROMIUM")
-    with sync_playwright() as playwright:
-        page, faults, requests = (
-            playwright.chromium.launch(executable_path=program).new_page(),
-            [],
-            [],
-        )
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(url)
-        expect.set_options(timeout=30_000)
-        yield page
-        assert faults == []
-        assert all(request.startswith(url.partition("#")[0]) for request in requests)
+def desk(context, url, own):
+    page, faults, requests = context.new_page(), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+    yield Desk(page, url)
+    page.close()
+    settle(own, [review.id for review in own.reviews], "undone", "Ann", silent)
+    assert faults == []
+    assert all(request.startswith("http://127.0.0.1:") for request in requests)
 
 
-def press(page, *keys):
-    for key in keys:
-        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-        page.keyboard.press(key)
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+@pytest.fixture
+def decided(own):
+    def decided(*fields):
+        fields = fields or ("decision", "symptom")
+        return [tuple(getattr(r, name) for name in fields) for r in in_force(own.reviews)]
+
+    return decided
 
 
-def search(page, disease):
-    page.get_by_label("Disease").fill(disease)
-    press(page, "Enter")
+@pytest.fixture
+def proposals(own, ask):
+    asked = {"decision": "reject", "disease": "gout", "note": "<b>Incidental</b>"}
+    return [ask("record_review", own, symptom=s, **asked)["review"]["id"] for s in (RASH, NAUSEA)]
 
 
-def test_a_symptoms_evidence_is_shown_as_text(page):
-    search(page, "gouty things")
-    expect(page.get_by_role("status")).to_contain_text("Unknown disease")
-    search(page, "gout")
-    page.locator("#left .item", has_text="Arthralgia").click()
-    quote = page.locator("#right .item", has_text="onerror")
-    expect(quote.locator(".quote")).to_have_text(MARKUP)
+def statuses(own, ids):
+    return [review.status for review in own.reviews if review.id in ids]
+
+
+def test_a_reason_and_enter_leave_the_clicked_symptom_to_be_rejected(desk, decided):
+    desk.open(disease="gout")
+    desk.click(desk.row("Nausea"))
+    desk.page.get_by_label("Reason").fill("From a drug")
+    desk.press("Enter")
+    desk.click("Reject")
+    assert decided("decision", "symptom", "note") == [("reject", NAUSEA, "From a drug")]
+    expect(desk.pane).to_contain_text("Rejected by Ann")
+
+
+def test_nothing_is_decided_while_the_clicked_symptom_is_loading(desk, decided):
+    desk.open(disease="gout", finding=FEVER)
+    with desk.replies_held("finding"):
+        desk.row("Nausea").click()
+        desk.button("Reject").click()
+        desk.page.keyboard.press("r")
+        expect(desk.status).to_contain_text("nothing was decided")
+    assert decided() == []
+    desk.click("Reject")
+    assert decided() == [("reject", NAUSEA)]
+
+
+def test_a_frequency_or_a_condition_is_decided_by_its_own_sentence(desk, decided):
+    desk.open(disease="gout", finding=ARTHRALGIA)
+    desk.click("Accept", desk.card("frequencies", "30/40"))
+    desk.click("Reject", desk.card("frequencies", "12/80"))
+    desk.click("Reject", desk.card("conditions", "Nocturnal"))
+    assert decided("decision", "subject", "detail", "text") == [
+        ("accept", "frequency", "30/40", COUNTED),
+        ("reject", "frequency", "12/80", TEXTS[2]),
+        ("reject", "condition", "nocturnal", NIGHTLY),
+    ]
+    expect(desk.page.locator(".study.rejected")).to_contain_text("15% (12/80)")
+    expect(desk.page.locator(".supports .card.reject")).to_have_count(0)
+    desk.follow("File")
+    expect(desk.page.locator("tbody tr")).to_have_text([re.compile("PMID:2PCS30/40")])
+
+
+def test_a_double_click_is_one_decision(desk, own, decided, proposals):
+    before = len(own.reviews)
+    desk.open(disease="gout", finding=FEVER)
+    # The page has caught up between the two clicks, as it may have on a fast machine.
+    for name in ("Reject", "Confirm"):
+        desk.button(name).hover()
+        for count in (1, 2):
+            desk.page.mouse.down(click_count=count)
+            desk.page.mouse.up(click_count=count)
+            desk.wait()
+        desk.follow("Reviews")
+    assert decided() == [("reject", FEVER), ("reject", RASH)]
+    assert (len(own.reviews), statuses(own, proposals)) == (before + 1, ["confirmed", "proposed"])
+
+
+def test_u_takes_back_the_proposal_that_was_just_decided(desk, own, proposals):
+    desk.open(view="reviews")
+    desk.press("a", "u")
+    assert statuses(own, proposals) == ["undone", "proposed"]
+    desk.press(".", "r", "u", "u")
+    assert statuses(own, proposals) == ["undone", "proposed"]
+    expect(desk.status).to_contain_text("nothing in this tab that is left to undo")
+
+
+def test_accepting_twice_and_undoing_leaves_it_undecided(desk, decided):
+    desk.open(disease="gout", finding=FEVER)
+    desk.click("Accept")
+    desk.click("Accept")
+    desk.click("Undo", desk.pane)
+    assert decided() == []
+    expect(desk.row("Fever").get_by_role("img")).to_have_accessible_name("undecided")
+    desk.press("a", "r", "u")
+    assert decided() == [("accept", FEVER)]
+    expect(desk.status).to_contain_text("An earlier decision stands again")
+
+
+def test_a_proposal_shows_its_evidence_and_keeps_each_reason_with_its_author(
+    desk, own, ask, proposals
+):
+    desk.open(view="reviews")
+    for shown in ("An assistant proposed this", "<b>Incidental</b>", "present with rash."):
+        expect(desk.pane).to_contain_text(shown)
+    desk.page.get_by_label("Reason").fill("I read both papers")
+    desk.click("Confirm")
+    desk.follow("Next")
+    desk.click("Confirm")
+    pairs = (ask("explain_association", own, disease="gout", symptom=s) for s in (RASH, NAUSEA))
+    assert [(pair["review"]["by"], pair["review"]["note"]) for pair in pairs] == [
+        ("Ann", "I read both papers"),
+        ("Ann", "assistant wrote: <b>Incidental</b>"),
+    ]
+
+
+def test_a_reason_stays_with_what_it_was_typed_for(desk, decided):
+    desk.open(disease="gout", finding=FEVER)
+    desk.page.get_by_label("Reason").fill("For gout only")
+    desk.search("asthma")
+    desk.click(desk.row("Fever"))
+    desk.click("Accept")
+    assert decided("symptom", "note") == [(FEVER, None)]
+
+
+def test_a_symptom_whose_only_clear_quote_is_rejected_can_still_be_read(desk, own, ask):
+    desk.open(disease="gout")
+    desk.click(desk.row("Headache"))
+    desk.click("Reject", desk.card("supports", "headache and vomiting"))
+    listed = ask("find_symptoms", own, disease="gout", limit=50)["symptoms"]
+    assert "Headache" not in [symptom["name"] for symptom in listed]
+    desk.page.reload()
+    expect(desk.row("Headache")).to_have_attribute("aria-current", "true")
+    expect(desk.pane).to_contain_text("We observed that gout does not cause headache.")
+    expect(desk.card("supports", "vomiting")).to_contain_text("Rejected by Ann")
+
+
+def test_every_quote_is_shown_as_text_with_its_abstract(desk):
+    desk.open(disease="gout", finding=ARTHRALGIA)
+    expect(desk.page.locator(".supports .card")).to_have_count(20)
+    desk.follow("Show all 25")
+    expect(desk.page.locator(".supports .card")).to_have_count(25)
+    quote = desk.card("supports", "onerror")
+    expect(quote.locator("blockquote")).to_have_text(MARKUP)
     expect(quote.locator("mark")).to_have_text(["characterized by", "joint pain"])
     expect(quote.get_by_role("link")).to_have_attribute(
         "href", "https://pubmed.ncbi.nlm.nih.gov/1/"
     )
-    assert (page.locator("img").count(), page.title()) == (0, "symptomine review")
-    for shown in ("15% (12/80)", "Papers by year", "When, where and how"):
-        expect(page.locator("#right")).to_contain_text(shown)
-    widths = {
-        row.locator(".number").inner_text(): row.locator(".bar").bounding_box()["width"]
-        for row in page.locator("#left .item").all()
-    }
-    assert widths["3"] / widths["4"] == pytest.approx(3 / 4, abs=0.02)
+    assert (desk.page.locator("img").count(), "run" in desk.page.title()) == (0, False)
+    desk.click("Show in context", figure := desk.card("frequencies", "30/40"))
+    expect(figure.locator(".passage .text")).to_have_text(TEXTS[1])
+    expect(figure.locator(".passage mark")).to_have_text(COUNTED)
+    track, dot = (desk.page.locator(name).nth(1).bounding_box() for name in (".track", ".dot"))
+    middle = dot["x"] + dot["width"] / 2
+    assert (middle - track["x"]) / track["width"] == pytest.approx(0.75, abs=0.01)
 
 
-def test_accept_reject_and_undo_from_the_keyboard(page, own, ask):
-    def listed():
-        return {s["name"]: s for s in ask("find_symptoms", own, disease="gout")["symptoms"]}
-
-    before = listed()
-    first, second, *_ = before
-    search(page, "gout")
-    press(page, "a", "j", "n")
-    page.keyboard.type("a rash reason")
-    press(page, "Enter", "r")
-    assert (listed()[first]["review"]["by"], second in listed()) == ("Ann", False)
-    assert [review.note for review in own.reviews] == [None, "a rash reason"]
-    expect(page.locator("#left")).to_contain_text("rejected by Ann")
-    press(page, "u", "k", "l", "r")
-    assert listed()[second]["papers"] == before[second]["papers"]
-    assert listed()[first]["papers"] == before[first]["papers"] - 1
+def test_a_paper_is_rejected_for_every_finding_of_the_disease(desk, own, ask, decided):
+    desk.open(disease="gout", finding="vomiting")
+    desk.click("Reject paper", desk.card("supports", "vomiting"))
+    assert decided("subject", "document") == [("paper", "PMID:33")]
+    desk.click(desk.row("Headache"))
+    quote = desk.card("supports", "vomiting")
+    expect(quote).to_contain_text("Paper rejected by Ann")
+    expect(desk.button("Accept", quote)).to_be_disabled()
+    desk.click("Undo", quote)
+    assert decided() == []
 
 
-def test_proposals_and_new_terms_are_decided(page, own, ask):
-    ask("record_review", own, decision="reject", disease="gout", symptom="rash", note="<b>x</b>")
-    page.get_by_role("button", name="Reviews").click()
-    expect(page.locator("#left .item")).to_contain_text("<b>x</b>")
-    press(page, "a")
-    assert [(event.status, event.by) for event in own.reviews[0].history] == [
-        ("proposed", "assistant"),
-        ("confirmed", "Ann"),
+def test_the_keyboard_alone_reaches_quotes_and_corrections(desk, decided):
+    desk.open(disease="gout", finding=FEVER)
+    desk.press("j", "k", "l", "j", "n")
+    desk.page.keyboard.type("a rare reason")
+    desk.press("Enter", "r", "h", "c")
+    desk.page.keyboard.type("recurrent fever")
+    expect(desk.page.locator(".terms button").first).to_contain_text("Recurrent fever")
+    desk.press("Enter", "Enter")
+    desk.page.get_by_label("Why").press("Enter")
+    expect(desk.pane).to_contain_text("Stored as Recurrent fever HP:0001954")
+    assert decided("decision", "symptom", "document", "note") == [
+        ("reject", FEVER, "PMID:7", "a rare reason"),
+        ("accept", FEVER, None, None),
     ]
-    page.get_by_role("button", name="Patterns").click()
-    expect(page.locator("#left")).to_contain_text("present with SYMPTOM")
-    term = page.locator("#right .item", has_text="velvet toe")
-    term.get_by_role("button", name="Accept", exact=True).click()
-    expect(term).to_contain_text("accepted by Ann")
+
+
+def test_reload_back_and_a_second_tab_show_the_same(desk, context):
+    desk.open(disease="gout", finding=FEVER)
+    desk.click(desk.row("Nausea"))
+    second = Desk(context.new_page(), "")
+    second.page.goto(desk.page.url)
+    expect(second.pane.locator("h2")).to_contain_text("Nausea")
+    second.page.get_by_label("Reason").fill("Half typed")
+    desk.click("Accept")
+    expect(second.pane).to_contain_text("Accepted by Ann")
+    expect(second.page.get_by_label("Reason")).to_have_value("Half typed")
+    second.page.close()
+    desk.page.reload()
+    desk.wait()
+    desk.press("u")
+    expect(desk.status).to_contain_text("Undone")
+    desk.page.go_back()
+    expect(desk.pane.locator("h2")).to_contain_text("Fever")
+
+
+@pytest.mark.parametrize(("typed", "choice"), [("astma", "Asthma"), ("PE", "Pulmonary embolism")])
+def test_a_wrong_name_gives_choices_to_click(desk, typed, choice):
+    desk.open(disease=typed)
+    desk.follow(choice)
+    expect(desk.page.locator(".list h2")).to_have_text(choice)
+
+
+def test_a_packs_papers_are_fetched_only_when_asked_for(desk, own, run, services, tmp_path):
+    (tmp_path / "cited.json").write_text(json.dumps(CITED))
+    run("pack", "build", "cited.json", "-o", "cited.pack")
+    assert run("pack", "add", "cited.pack", index=own.settings.index).returncode == 0
+    desk.open(disease="migraine")
+    expect(desk.row("Photophobia")).to_contain_text("not fetched")
+    expect(desk.button("Accept")).to_be_disabled()
+    assert services.fetched() == []
+    desk.click("Fetch 1 cited paper", desk.pane)
+    expect(desk.card("supports", CITED["abstract"])).to_be_visible()
+    expect(desk.button("Accept")).to_be_enabled()
+
+
+def test_new_terms_and_patterns_are_decided(desk):
+    desk.open(view="patterns")
+    expect(desk.page.locator("main")).to_contain_text("present with SYMPTOM")
+    desk.click("Reject", term := desk.page.locator(".card", has_text="velvet toe").first)
+    expect(term).to_contain_text("Rejected by Ann")
+    desk.follow("Reviews")
+    expect(desk.pane).to_contain_text("Patients with gout present with velvet toe.")
+
+
+def test_every_view_fits_a_phone_and_names_no_tool(desk):
+    desk.page.set_viewport_size({"width": 390, "height": 844})
+    desk.page.emulate_media(color_scheme="dark")
+    for address in (
+        {},
+        {"disease": "asthma"},
+        {"disease": "gout", "finding": ARTHRALGIA},
+        {"disease": "gout", "finding": "no such thing"},
+        {"disease": "gout", "view": "file", "only": "all"},
+        {"disease": "asthma", "view": "symptoms"},
+        {"disease": "cough up blood", "view": "symptoms"},
+    ):
+        desk.open(**address)
+        assert desk.page.evaluate("() => document.documentElement.scrollWidth") <= 390
+        assert not re.search(f"`|{'|'.join(TOOLS)}", desk.page.locator("main").inner_text())
+    background = desk.page.evaluate("() => getComputedStyle(document.body).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", background))) < 64
+
+
+def test_the_whole_job_from_an_empty_index_to_a_file(context, home, tmp_path, vocabulary):
+    abstracts = [
+        "Pompe disease is characterized by headache, muscle weakness and rash.",
+        "Muscle weakness occurred in 12 of 80 patients with Pompe disease.",
+        "Patients with Pompe disease present with headache and vertigo.",
+        "Pompe disease is characterized by macroglossia and hypotonia.",
+    ]
+    services = Services(
+        {"pmid": n, "title": "Pompe disease", "abstract": text, "year": 2020}
+        for n, text in enumerate(abstracts, 1)
+    )
+    # The set-up waits for this lock, as it would for another process that is at work on it.
+    lock = FileLock(home / "cache" / f"{sha256(str(tmp_path).encode()).hexdigest()[:12]}.lock")
+    lock.acquire()
+    with serving(tmp_path, services, "https://orcid.org/0000-0002-1825-0097") as url:
+        desk = Desk(page := context.new_page(), url)
+        page.goto(url)
+        expect(page.locator("#progress")).to_contain_text("Setting up the index")
+        # Reading the built-in definitions would take half a minute, so they are marked as read.
+        index = open_index(Settings(index=tmp_path))
+        index.set_setting("definitions", analysis_of(index, vocabulary).version)
+        lock.release()
+        desk.wait()
+        desk.search("Pompe disease")
+        desk.click("Fetch papers", page)
+        expect(desk.status).to_contain_text("4 papers added")
+        expect(page.locator(".row .name").first).to_have_text("Headache")
+        desk.press("a")
+        desk.click(desk.row("Skin rash"))
+        desk.press("r")
+        expect(page.locator(".done")).to_have_text("2 of 3 decided")
+        desk.follow("Confirmed")
+        desk.click(desk.row("Muscle weakness"))
+        desk.click("Correct…", desk.card("frequencies", "12/80"))
+        page.get_by_label("Patients").fill("81/80")
+        desk.click("Accept as corrected", page)
+        expect(page.get_by_role("alert")).to_contain_text("is not a count")
+        page.get_by_label("Patients").fill("12/78")
+        page.get_by_label("Onset").select_option(label="Adult onset")
+        page.get_by_label("Sex").select_option(label="Male only")
+        page.locator(".terms button", has_text="Proximal muscle weakness").first.click()
+        desk.click("Accept as corrected", page)
+        desk.follow("File")
+        desk.follow("ORPHA:365")
+        with page.expect_download() as download:
+            desk.click("Download phenotype.hpoa", page)
+        lines = download.value.path().read_text("utf-8").splitlines()
+        page.close()
+    services.shutdown()
+    _, *rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    assert sorted((row[0], row[3], set(row[4].split(";")), *row[5:9]) for row in rows) == [
+        ("ORPHA:365", "HP:0002315", {"PMID:1", "PMID:3"}, "TAS", "", "", ""),
+        ("ORPHA:365", "HP:0003701", {"PMID:2"}, "PCS", "HP:0003581", "12/78", "MALE"),
+    ]
+    assert all(";ORCID:0000-0002-1825-0097[" in row[11] for row in rows)
 
 
 def test_another_site_or_program_cannot_post(url, own):
     base, key = url.split("#")
     review, right = {"decision": "reject", "disease": "gout", "symptom": "rash"}, f"Bearer {key}"
+    before = own.reviews
 
     def post(action="decide", **headers):
         return httpx.post(f"{base}api/{action}", json=review, headers=headers, trust_env=False)
 
     assert post().status_code == post(authorization="Bearer wrong").status_code == 401
+    assert post("fetch").status_code == post("progress").status_code == 401
     assert post(authorization=right, origin="http://127.0.0.1:1").status_code == 403
     assert post(authorization=right, host="evil.example").status_code == 421
-    assert post("add_literature", authorization=right).status_code == 404
-    assert own.reviews == []
+    assert post("record_review", authorization=right).status_code == 404
+    assert post("passage", authorization=right).status_code == 400
+    assert own.reviews == before
     front = httpx.get(base, trust_env=False)
     assert "frame-ancestors 'none'" in front.headers["content-security-policy"]
     assert key not in front.text

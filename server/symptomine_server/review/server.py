@@ -1,40 +1,32 @@
-"""The review page: a person's decisions, made in a browser on this machine."""
+"""The review page's server. It listens on this machine only, and needs the key in its address."""
 
 import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 from mcp.server.transport_security import RequestBodyLimitMiddleware
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from symptomine.curation.reviewing import decide, settle, summary_of
 from symptomine.errors import SymptomineError
 from symptomine.jobs import Job
-from symptomine.library import Library, storage_errors
-from symptomine.progress import silent
-from symptomine.queries import record_review
-from symptomine.queries.catalogue import TOOLS
-from symptomine.queries.completion import complete
 from symptomine.settings import Settings
-from symptomine.store.reviews import Review, in_force, waiting
 from symptomine_server import listening
-from symptomine_server.reporting import SECONDS
+from symptomine_server.review.actions import ACTIONS
+from symptomine_server.review.call import Call
+from symptomine_server.review.names import WrongName
+from symptomine_server.review.wording import for_the_page
 from symptomine_server.shutdown import Shutdown
 from symptomine_server.startup import Startup
 from symptomine_server.terminal import warn
-from symptomine_server.worker_pools import WorkerPools
+from symptomine_server.worker_pools import WorkerPool, WorkerPools
 
-_FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    **{f"/{name}.js": (f"{name}.js", "text/javascript") for name in ("page", "views", "elements")},
-}
+_KINDS = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "connect-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; "
@@ -45,53 +37,59 @@ _HEADERS = {
 }
 _OBJECT = TypeAdapter(dict[str, Any])
 
-Given = dict[str, Any]
+
+class _Work:
+    """A request under way. The page asks for its latest message, and may stop it."""
+
+    def __init__(self) -> None:
+        self.message = ""
+        self.job = Job(partial(setattr, self, "message"))
 
 
-class _Settling(BaseModel):
-    id: int
-    status: Literal["confirmed", "undone"]
+class _Api:
+    def __init__(self, settings: Settings, by: str, shutdown: Shutdown) -> None:
+        self._startup, self._by, self._shutdown = Startup(settings), by, shutdown
+        self._quick, self._slow = WorkerPools().quick, WorkerPool(running=2, waiting=2)
+        # The page gives each request a ticket of its own.
+        self._work: dict[str, _Work] = {}
+
+    async def answer(self, request: Request) -> Response:
+        name, ticket = request.path_params["name"], request.headers.get("x-ticket", "")
+        if name in ("progress", "stop"):
+            work = self._work.get(ticket) or _Work()
+            if name == "stop":
+                work.job.cancelled.set()
+            return _json({"message": work.message})
+        if name not in ACTIONS:
+            return _json({"error": "There is no such action."}, 404)
+        self._work[ticket] = work = _Work()
+        try:
+            async with self._shutdown.call():
+                return _json(await self._act(name, await request.body(), work))
+        except WrongName as error:
+            return _json({"error": str(error), "choices": error.choices}, 400)
+        except SymptomineError as error:
+            status = 503 if self._shutdown.signal else 400
+            return _json({"error": for_the_page(str(error)) or str(error)}, status)
+        except ValidationError:
+            return _json({"error": "The request is malformed."}, 400)
+        finally:
+            work.job.cancelled.set()
+            self._work.pop(ticket, None)
+
+    async def _act(self, name: str, body: bytes, work: _Work) -> object:
+        action, given = ACTIONS[name], _OBJECT.validate_json(body)
+        library = await self._startup.library(work.job.progress)
+        work.message = ""
+        pool = self._slow if action.is_slow else self._quick
+        return await pool.run(partial(action.run, Call(library, given, self._by, work.job)))
 
 
-def _decide(library: Library, given: Given, by: str) -> object:
-    review = record_review.review_from(library, record_review.TOOL.parse(given), by)
-    return _shown(library, decide(library, review, by, silent)[0])
+def _json(content: object, status: int = 200) -> Response:
+    return JSONResponse(content, status, _HEADERS)
 
 
-def _settle(library: Library, given: Given, by: str) -> object:
-    asked = _Settling.model_validate(given)
-    return _shown(library, settle(library, [asked.id], asked.status, by, silent)[0])
-
-
-def _shown(library: Library, reviews: list[Review]) -> list[dict[str, object]]:
-    applied = {review.id for review in in_force(library.reviews)}
-    waits = {review.id for review in waiting(library.reviews)}
-    return [
-        review.model_dump(exclude_defaults=True)
-        | {"summary": summary_of(library.vocabulary, review)}
-        | {"in_force": review.id in applied, "waits": review.id in waits}
-        for review in reviews
-    ]
-
-
-_ACTIONS: dict[str, Callable[[Library, Given, str], object]] = {
-    "decide": _decide,
-    "settle": _settle,
-    "reviews": lambda library, _, by: {"by": by, "reviews": _shown(library, library.reviews)},
-    "complete": lambda library, given, _: complete(
-        library.vocabulary, str(given.get("text")), True
-    ),
-}
-
-
-def _act(name: str, library: Library, given: Given, by: str) -> object:
-    with storage_errors(), library.index.connected():
-        return _ACTIONS[name](library, given, by)
-
-
-def _page(name: str, kind: str) -> Callable[[Request], Awaitable[Response]]:
-    content = (files("symptomine_server.review") / "page" / name).read_bytes()
-
+def _sending(content: bytes, kind: str) -> Callable[[Request], Awaitable[Response]]:
     async def send(request: Request) -> Response:
         return Response(content, headers=_HEADERS, media_type=kind)
 
@@ -99,43 +97,17 @@ def _page(name: str, kind: str) -> Callable[[Request], Awaitable[Response]]:
 
 
 def serve_page(settings: Settings, port: int, by: str) -> None:
-    startup, pools, shutdown = Startup(settings), WorkerPools(), Shutdown()
-
-    async def act(request: Request) -> Response:
-        name = request.path_params["name"]
-        try:
-            given, library = (
-                _OBJECT.validate_json(await request.body()),
-                await startup.library(silent),
-            )
-            if name in _ACTIONS:
-                result = await pools.quick.run(partial(_act, name, library, given, by))
-            elif (tool := TOOLS.get(name)) and not tool.writes:
-                arguments = tool.parse(given)
-                work = partial(tool.run, library, arguments, Job(seconds=SECONDS))
-                result = (await pools.for_call(tool, arguments).run(work)).as_json()
-            else:
-                return JSONResponse({"error": "There is no such action."}, 404, _HEADERS)
-        except (SymptomineError, ValidationError) as error:
-            message = (
-                str(error) if isinstance(error, SymptomineError) else "The request is malformed."
-            )
-            return JSONResponse({"error": message}, 400, _HEADERS)
-        return JSONResponse(result, headers=_HEADERS)
-
-    async def act_unless_stopped(request: Request) -> Response:
-        try:
-            async with shutdown.call():
-                return await act(request)
-        except SymptomineError as error:
-            return JSONResponse({"error": str(error)}, 503, _HEADERS)
-
-    routes = [Route(path, _page(*file)) for path, file in _FILES.items()]
-    app = Starlette(routes=[*routes, Route("/api/{name}", act_unless_stopped, methods=["POST"])])
+    shutdown = Shutdown()
+    pages = [
+        Route(f"/{file.name.removesuffix('index.html')}", _sending(file.read_bytes(), kind))
+        for file in (files("symptomine_server.review") / "page").iterdir()
+        if (kind := _KINDS.get(file.name.rpartition(".")[2]))
+    ]
+    api = Route("/api/{name}", _Api(settings, by, shutdown).answer, methods=["POST"])
+    app = RequestBodyLimitMiddleware(Starlette(routes=[*pages, api]), listening.MAX_REQUEST)
     # Other users and programs on this machine can reach the port, but cannot guess the key.
     key = secrets.token_urlsafe(24)
     with listening.listen("127.0.0.1", port) as listener:
         warn(f"Reviewing as {by}. Ctrl-C stops. Open {listening.url_of(listener)}/#{key}")
-        limited = RequestBodyLimitMiddleware(app, listening.MAX_REQUEST)
-        guarded = listening.Guard(limited, listening.trusted(listener), key, list(_FILES))
+        guarded = listening.Guard(app, listening.trusted(listener), key, [p.path for p in pages])
         listening.run(guarded, listener, shutdown)

@@ -56,7 +56,7 @@ class _Rows:
         self._counts = {
             study.quote.document: study
             for study in self._decisions.as_reviewed(studies_of(profile, finding))
-            if study.n
+            if study.n is not None
             and study.total
             and profile.is_direct(study.quote)
             and self._cites(study.quote)
