@@ -108,6 +108,6 @@ def _evidence(library: Library, review: Review) -> list[Evidence]:
         is_on_it = row.finding == review.symptom if review.symptom else row.stance != "unrelated"
         return is_on_it and row.document == review.document and row.disease in profile.family
 
-    quotes = cite(library, filter(is_meant, rows))
+    quotes = cite(library, [row for row in rows if is_meant(row)])
     read = [q for q in quotes if review.symptom and sentence_digest(q.sentence) == review.digest]
     return read[:1] or quotes

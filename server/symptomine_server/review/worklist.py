@@ -73,7 +73,7 @@ def _line(
         "id": id,
         "name": attested.finding.finding_name,
         "papers": len(papers_of(attested.rows)),
-        "is_quoted": not all(isinstance(row, Citation) for row in attested.rows or [None]),
+        "is_only_cited": set(map(type, attested.rows)) == {Citation},
         # A finding that has changed since its review is to be decided again.
         "state": None if difference.group == "changed" else review.decision if review else in_part,
         "reasons": list(filter(None, [difference.reason, _DOUBTS.get(attested.doubt or "")])),

@@ -7,7 +7,8 @@ from typing import get_args
 
 from symptomine.curation.annotations import CuratedAnnotation
 from symptomine.curation.attested import Attested, attested_findings
-from symptomine.curation.curated_terms import CuratedTerms, Group
+from symptomine.curation.curated_terms import CuratedTerms
+from symptomine.curation.curated_terms import Group as Group
 from symptomine.extraction.claims import Association
 from symptomine.library import Library
 from symptomine.ranking import verdicts

@@ -5,8 +5,7 @@ from typing import get_args
 
 from pydantic import BaseModel, Field
 
-from symptomine.curation.comparison import Comparison, Difference
-from symptomine.curation.curated_terms import Group
+from symptomine.curation.comparison import Comparison, Difference, Group
 from symptomine.library import Library
 from symptomine.queries.citations import Named
 from symptomine.queries.find_symptoms import Symptom

@@ -46,7 +46,7 @@ function groupTabs(groups, open, base) {
 function lineOf(line, base, open) {
   const [sign, state] = STATES[line.state] ?? ["", "undecided"];
   const mark = el(`span.mark.${line.state ?? "none"}`, { role: "img", "aria-label": state }, sign);
-  const name = el("span.name", line.name, !line.is_quoted && el("span.soft", " not fetched"));
+  const name = el("span.name", line.name, line.is_only_cited && el("span.soft", " not fetched"));
   const papers = el("span.tally", { title: "Papers in support" }, line.papers);
   return row({ ...base, finding: line.id }, `row ${line.id}`, line.id === open, mark, name, papers);
 }
