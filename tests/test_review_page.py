@@ -41,6 +41,12 @@ TEXTS = [
     "Asthma is characterized by wheezing and cough.",
 ]
 ARTHRALGIA, FEVER, RASH, NAUSEA = "HP:0002829", "HP:0001945", "HP:0000988", "HP:0002018"
+TABLE = """Table 1. Clinical features of the patients with sarcoidosis
+| Feature | n/N (%) |
+| --- | --- |
+| Cough | 32/40 (80) |
+| Fatigue | 20/40 (50) |
+| Headache | 0/40 (0) |"""
 CITED = {"pmid": 90, "title": "A study", "abstract": "Migraine is characterized by photophobia."}
 
 
@@ -64,6 +70,7 @@ def services():
 def own(tmp_path_factory, without_definitions):
     library = without_definitions(Settings(index=tmp_path_factory.mktemp("page")))
     papers = [Document(f"PMID:{n}", "A study", text, year=1990) for n, text in enumerate(TEXTS, 1)]
+    papers.append(Document("PMID:80", "Sarcoidosis", "We studied 40 patients.", body=TABLE))
     ingest(library.index, library.vocabulary, papers)
     return library
 
@@ -301,6 +308,19 @@ def test_every_quote_is_shown_as_text_with_its_abstract(desk):
     track, dot = (desk.page.locator(name).nth(1).bounding_box() for name in (".track", ".dot"))
     middle = dot["x"] + dot["width"] / 2
     assert (middle - track["x"]) / track["width"] == pytest.approx(0.75, abs=0.01)
+
+
+def test_a_tables_row_is_shown_in_its_table_and_gives_its_count(desk):
+    desk.open(disease="sarcoidosis", finding="fatigue")
+    desk.click("Show Table 1", row := desk.card("supports", "20/40"))
+    expect(row.locator("th")).to_have_text(["Feature", "n/N (%)"])
+    expect(row.locator("td mark")).to_have_text(["Fatigue", "20/40 (50)"])
+    desk.click("Accept", row)
+    expect(desk.page.locator(".rows tbody")).to_contain_text("PMID:80PCS20/40")
+    desk.open(disease="sarcoidosis", finding="headache")
+    desk.click("Accept", desk.card("negated", "0/40"))
+    desk.follow("File")
+    expect(desk.page.locator("tbody tr")).to_contain_text(["PCS0/40", "PCS20/40"])
 
 
 def test_a_paper_is_rejected_for_every_finding_of_the_disease(desk, own, ask, decided):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from symptomine.curation.comparison import Comparison
+from symptomine.curation.phenotypes import phenotypes_of
 from symptomine.library import Library
 from symptomine.ranking.profile import DiseaseProfile
 
@@ -20,7 +21,8 @@ def subset_of(library: Library, profile: DiseaseProfile, only: Collection[Only])
         and review.accepts
         # A subtype's quote is its parent's too, but a finding is accepted for one disease.
         and (review.disease == disease or (review.document and review.disease in profile.family))
-        and (review.stance in (None, "supports") or review.correction)
+        # A denial gives a row only with a count.
+        and (review.stance in (None, "supports") or phenotypes_of(profile, review.symptom))
         and ((pair := decisions.on_pair(disease, review.symptom)) is None or pair.accepts)
     }
     if "new" not in only:
