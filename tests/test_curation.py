@@ -216,6 +216,23 @@ def test_new_findings_come_best_attested_first(own, ask):
     assert [row["name"] for row in new] == ["Vertigo", "Headache", "Tinnitus"]
 
 
+def test_among_many_papers_one_patient_or_one_everyday_complaint_is_anecdotal(own, ask, judge):
+    def names(group):
+        rows = ask("compare_with_curated", own, disease=POMPE, group=group).get(group, [])
+        return {row["name"] for row in rows}
+
+    texts = [*[TEXTS[0]] * 5, "Pompe disease is characterized by diarrhea and cataract."]
+    ingest(own.index, own.vocabulary, [paper(n, text) for n, text in enumerate(texts, 10)])
+    case = "A 30-year-old man with Pompe disease presented with tinnitus."
+    ingest(own.index, own.vocabulary, [Document("PMID:20", "Pompe disease: a case report", case)])
+    assert (names("new"), names("anecdotal")) == (
+        {"Headache", "Cataract"},
+        {"Diarrhea", "Tinnitus"},
+    )
+    judge("accept", "tinnitus")
+    assert names("anecdotal") == {"Diarrhea"}
+
+
 def test_a_decision_on_one_finding_does_not_hide_a_change_to_another(own, ask, judge):
     judge("accept", "headache")
     ingest(own.index, own.vocabulary, [paper(9, "Pompe disease is characterized by headache.")])

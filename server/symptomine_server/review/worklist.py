@@ -35,11 +35,11 @@ def worklist(call: Call) -> Json:
     # A disputed or changed finding may have no support left.
     known = {each.finding.finding_id for each in attested}
     others = comparison.disputed | changes
-    attested += [Attested(d.finding, [], 0, None) for id, d in others.items() if id not in known]
+    attested += [Attested(d.finding, [], 0) for id, d in others.items() if id not in known]
     groups = defaultdict(list)
     for each in attested:
         id = each.finding.finding_id
-        difference = changes.get(id) or comparison.place(each.finding)
+        difference = changes.get(id) or comparison.place(each)
         groups[_group(each, difference)].append(_line(library, profile, each, difference))
     cited = (row for each in attested for row in each.rows if _can_be_fetched(row))
     return {

@@ -7,6 +7,7 @@ from symptomine.extraction.clarity import is_clear
 from symptomine.library import Library
 from symptomine.ranking.profile import DiseaseProfile, by_finding, is_own_support
 from symptomine.ranking.quotes import papers_of
+from symptomine.vocabulary.commonness import commonness
 from symptomine.vocabulary.concept import Concept
 
 # No quote is clear; only minor subtypes have it; it is the disease itself, its class or a subtype.
@@ -15,6 +16,9 @@ Doubt = Literal["unclear", "subtype", "itself"]
 # These are the shares that are left where it falls short. They are set by judgement, not fitted.
 _UNCLEAR, _PRESUPPOSING, _CARRIED, _OF_A_MINOR_SUBTYPE, _ONE_PATIENT = 0.1, 0.5, 0.7, 0.4, 0.5
 
+# Fever, headache, cough and diarrhea are named more often than this, and cyanosis less.
+_COMMONPLACE = 800
+
 
 class Attested(NamedTuple):
     finding: Concept
@@ -22,7 +26,9 @@ class Attested(NamedTuple):
     rows: list[Association]
     # The number of papers, each weighed by its best sentence.
     strength: float
-    doubt: Doubt | None
+    doubt: Doubt | None = None
+    # So few papers have it that it may be a coincidence.
+    is_anecdotal: bool = False
 
 
 def attested_findings(
@@ -32,21 +38,17 @@ def attested_findings(
     rows = library.index.associations(profile.family, None, ["supports"], bool(profile.scope.packs))
     admits = profile.scope.admits if with_rejected else profile.admits
     accepted = set() if with_rejected else profile.decisions.accepted(profile.disease.id)
-    found = [
-        Attested(
-            finding, own, _strength(profile, own), _doubt(profile, finding, own, id in accepted)
-        )
-        for id, own in by_finding(filter(admits, rows)).items()
-        if (finding := library.vocabulary.known(id)) and finding.finding_id == id
-    ]
+    found = []
+    for id, own in by_finding(filter(admits, rows)).items():
+        if (finding := library.vocabulary.known(id)) and finding.finding_id == id:
+            is_open = id not in accepted
+            doubt = _doubt(profile, finding, own) if is_open else None
+            is_anecdotal = is_open and _is_anecdotal(profile, finding, own)
+            found.append(Attested(finding, own, _strength(profile, own), doubt, is_anecdotal))
     return sorted(found, key=lambda each: (-each.strength, each.finding.finding_id))
 
 
-def _doubt(
-    profile: DiseaseProfile, finding: Concept, rows: list[Association], is_accepted: bool
-) -> Doubt | None:
-    if is_accepted:
-        return None
+def _doubt(profile: DiseaseProfile, finding: Concept, rows: list[Association]) -> Doubt | None:
     if finding in profile.kin:
         return "itself"
     members = profile.typical({row.disease for row in rows})
@@ -55,6 +57,17 @@ def _doubt(
     if not is_own_support(for_a_major, len(members), len(papers)):
         return "subtype"
     return None if any(map(is_clear, rows)) else "unclear"
+
+
+def _is_anecdotal(profile: DiseaseProfile, finding: Concept, rows: list[Association]) -> bool:
+    """Among many papers, some patient has any other illness, and some cohort has any complaint."""
+    if profile.is_thin:
+        return False
+    clear = [row for row in rows if is_clear(row)]
+    general = {row.document for row in clear if row.describes and row.study != "case_report"}
+    if finding.is_sign_or_symptom and commonness(finding) >= _COMMONPLACE:
+        return len(general) < 2
+    return not general and len(papers_of(clear)) < 2
 
 
 def _strength(profile: DiseaseProfile, rows: list[Association]) -> float:

@@ -55,14 +55,17 @@ class Comparison:
     def groups(self) -> dict[Group, list[Difference]]:
         """The clearly quoted HPO terms, the best attested first. `changed` is left empty."""
         groups: dict[Group, list[Difference]] = {group: [] for group in get_args(Group)}
-        undisputed = (term for term in self._terms if term.finding_id not in self.disputed)
+        ids = {term.finding_id for term in self._terms} - self.disputed.keys()
+        undisputed = (each for each in self._clear if each.finding.finding_id in ids)
         for difference in (*self.disputed.values(), *map(self.place, undisputed)):
             groups[difference.group].append(difference)
         return groups
 
-    def place(self, finding: Concept) -> Difference:
-        id = finding.finding_id
-        return self.disputed.get(id) or Difference(finding, *self.curated.place(id))
+    def place(self, attested: Attested) -> Difference:
+        finding, id = attested.finding, attested.finding.finding_id
+        placed = self.disputed.get(id) or Difference(finding, *self.curated.place(id))
+        is_anecdotal = placed.group == "new" and attested.is_anecdotal
+        return Difference(finding, "anecdotal") if is_anecdotal else placed
 
     def _disputed(self) -> dict[str, Difference]:
         profile, present, disputed = self._profile, self.curated.present, {}

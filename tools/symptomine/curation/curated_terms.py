@@ -10,7 +10,14 @@ from symptomine.library import Library
 from symptomine.vocabulary.concept import Concept
 
 Group = Literal[
-    "new", "more_specific", "contradicted", "confirmed", "less_specific", "related", "changed"
+    "new",
+    "more_specific",
+    "contradicted",
+    "confirmed",
+    "less_specific",
+    "related",
+    "anecdotal",
+    "changed",
 ]
 ByTerm = dict[str, list[CuratedAnnotation]]
 

@@ -16,7 +16,7 @@ from symptomine.ranking.profile import DiseaseProfile
 from symptomine.vocabulary.resolution import resolve_disease
 
 _NAMED = 20
-_ONLY_IF_ASKED = ("less_specific", "related")
+_ONLY_IF_ASKED = ("less_specific", "related", "anecdotal")
 
 
 class CompareWithCurated(Sourced):
@@ -61,6 +61,9 @@ class Differences(Result):
     related: list[Compared] = Field(
         default=[], description="A term like it is, or a subtype has it. Only with group."
     )
+    anecdotal: list[Compared] = Field(
+        default=[], description="New, but too few papers have it. Only with group."
+    )
     since: str | None = None
     changed: list[Compared] = Field(default=[], description="Since then, in papers or in HPO.")
     not_found: list[str] = Field(description=f"Curated, with no clear quote here; up to {_NAMED}.")
@@ -84,6 +87,8 @@ def compare_with_curated(library: Library, arguments: CompareWithCurated) -> Dif
             f"Not compared: {count(len(curated.unknown), 'curated term')} that this index's HPO "
             "lacks. `symptomine vocabulary` imports a newer hp.obo."
         )
+    if groups["anecdotal"] and arguments.group in (None, "new"):
+        notes.append("group=anecdotal lists new findings that one patient or one paper has.")
     if comparison.outside_hpo:
         notes.append(f"Not compared: {count(comparison.outside_hpo, 'finding')} with no HPO term.")
     page, pages = (

@@ -13,6 +13,7 @@ const GROUPS = {
   contradicted: ["Contradicted", "The papers and HPO disagree on whether these are present."],
   changed: ["Changed", "The papers or HPO's rows have changed since these were decided."],
   confirmed: ["Confirmed", "HPO has these very terms. A paper may add a reference or a count."],
+  anecdotal: ["Anecdotal", "HPO lacks these, but they may be chance: one patient has it, or it is an everyday complaint that few papers describe."],
   related: ["Covered", "HPO has a narrower or a kindred term, or has these for a subtype."],
   no_term: ["No HPO term", "These give no row until you choose an HPO term with Correct."],
   doubtful: ["Doubtful", "These are not exported unless you accept them."],
