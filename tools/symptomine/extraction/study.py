@@ -24,7 +24,9 @@ _PEOPLE = word_set(
     people person proband subject outpatient survivor cohort"""
 )
 # Before one of these words, an animal is the cause of a person's illness: "dog bite".
-_EXPOSURES = word_set("bite scratch allergen allergy dander exposure owner contact typhus borne")
+_EXPOSURES = word_set(
+    "bite scratch allergen allergy dander exposure owner contact typhus borne influenza flu origin"
+)
 
 _CASE_TITLE = re.compile(r"\bcase (?:report|series|study)|\ba (?:\w+ )?case of|report of \w+ case")
 _CASE_WORDS = re.compile(
