@@ -2,12 +2,25 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
 
+class Suggestion(NamedTuple):
+    id: str
+    name: str
+
+
 class SymptomineError(Exception):
-    """Something the user can put right. The message names the cause and the remedy."""
+    """Something the user can put right. The message names the cause and the remedy.
+
+    For a name that is unknown or ambiguous, `suggestions` has the concepts that the message offers.
+    """
+
+    def __init__(self, message: str, suggestions: Iterable[Suggestion] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = list(suggestions)
 
 
 def describe_invalid(error: ValidationError, known: Iterable[str], noun: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from symptomine.errors import SymptomineError
+from symptomine.errors import Suggestion, SymptomineError
 from symptomine.vocabulary.commonness import common_labels, commonness
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -180,7 +180,8 @@ def resolve_disease(vocabulary: Vocabulary, query: str) -> Concept:
     if found and not diseases:
         raise SymptomineError(
             f"'{query}' is not a disease: {found[0].name} is of kind {found[0].kind}. "
-            "To see what is written about it, use search_evidence."
+            + "For the diseases that have it, use find_diseases. " * found[0].is_clinical
+            + "To see what is written about it, use search_evidence."
         )
     return _only(vocabulary, query, diseases, "disease")
 
@@ -195,7 +196,8 @@ def _only(vocabulary: Vocabulary, query: str, found: list[Concept], role: Role) 
         return found[0]
     if found:
         raise SymptomineError(
-            f"'{query}' is ambiguous. Ask again with one of these ids: {_listed(found, role)}."
+            f"'{query}' is ambiguous. Ask again with one of these ids: {_listed(found, role)}.",
+            _suggested(found, role),
         )
     if reason := why_refused(vocabulary, query):
         raise SymptomineError(reason)
@@ -206,13 +208,16 @@ def _only(vocabulary: Vocabulary, query: str, found: list[Concept], role: Role) 
         )
     near = [c for c in similar(vocabulary, query, 4 * _SHOWN) if can_be(c, role)]
     hint = f"Did you mean: {_listed(near, role)}?" if near else "Try another name, or an id."
-    raise SymptomineError(f"Unknown {role} '{query}'. {hint}")
+    raise SymptomineError(f"Unknown {role} '{query}'. {hint}", _suggested(near, role))
+
+
+def _suggested(concepts: list[Concept], role: str) -> list[Suggestion]:
+    return [
+        Suggestion(c.id, c.name) if role == "disease" else Suggestion(c.finding_id, c.finding_name)
+        for c in concepts[:_SHOWN]
+    ]
 
 
 def _listed(concepts: list[Concept], role: str) -> str:
-    names = [
-        f"{c.name} ({c.id})" if role == "disease" else f"{c.finding_name} ({c.finding_id})"
-        for c in concepts
-    ]
-    more = f"; and {len(names) - _SHOWN} more (see lookup_concept)" if names[_SHOWN:] else ""
-    return "; ".join(names[:_SHOWN]) + more
+    more = f"; and {len(concepts) - _SHOWN} more (see lookup_concept)" if concepts[_SHOWN:] else ""
+    return "; ".join(f"{name} ({id})" for id, name in _suggested(concepts, role)) + more
