@@ -120,7 +120,7 @@ def _tables(releases: Sequence[Release], progress: Progress) -> Iterator[tuple[s
         {concept.id: concept for concept in concepts},
         [name for name in names if not is_abbreviation(name[0])],
         [*_ids(clusters), *((id, 1, concept) for id, concept in linked.items())],
-        list(_parents(clusters, concepts)),
+        _without(corrections.not_subtypes, list(_parents(clusters, concepts))),
     )
     extend(rows, sources.others)
     genes = list(read_genes(sources, rows.concepts))
@@ -388,3 +388,13 @@ def _parents(clusters: list[Cluster], concepts: list[Concept]) -> Iterator[tuple
                 elif term.id == concept.id:
                     above = by_mesh[parent]
                     yield term.id, above.id if concept.is_disease else above.finding_id
+
+
+def _without(children: dict[str, list[str]], links: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Cut these children from each parent. One with no other parent goes to the parent's own."""
+    cut = {(child, parent) for parent, ids in children.items() for child in ids}
+    kept = [link for link in links if link not in cut]
+    placed = {child for child, _ in kept}
+    orphans = [link for link in sorted(cut) if link[0] not in placed]
+    above = {parent: [up for id, up in kept if id == parent] for _, parent in orphans}
+    return kept + sorted({(child, up) for child, parent in orphans for up in above[parent]})

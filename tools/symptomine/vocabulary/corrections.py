@@ -29,6 +29,7 @@ class Corrections:
     as_finding: dict[str, str]
     synonyms: dict[str, list[str]]
     foreign_names: dict[str, list[str]]
+    not_subtypes: dict[str, list[str]]
     equal: dict[str, str]
     unequal: dict[str, str]
     findings: dict[str, OwnFinding]
@@ -49,6 +50,7 @@ def read_corrections() -> Corrections:
     findings = _own_findings()
     for id, finding in findings.items():
         synonyms.setdefault(id, []).extend([finding.name, *finding.synonyms])
+    fields["not_subtypes"] = _lists(_table("not_subtypes"))
     fields["plain_names"] = _table("plain_names")
     return Corrections(synonyms=synonyms, findings=findings, **fields, **links)
 

@@ -8,9 +8,10 @@ from importlib.metadata import version
 
 from symptomine.vocabulary import crosswalk
 from symptomine.vocabulary.corrections import read_abbreviations, read_corrections
+from symptomine.vocabulary.roles import read_roles
 
 # Raise this when a change to the code alters the compiled concepts, names or hierarchy.
-VERSION = 1
+VERSION = 2
 
 
 def carrier_versions() -> list[str]:
@@ -23,6 +24,7 @@ def vocabulary_version(imported: Iterable[str]) -> str:
 
     The tables count as they are parsed, so a comment or a line end in them changes nothing.
     """
-    data = [carrier_versions(), list(imported), asdict(read_corrections()), read_abbreviations()]
+    tables = asdict(read_corrections()), read_abbreviations(), read_roles()
+    data = [carrier_versions(), list(imported), *tables]
     digest = sha256(json.dumps(data).encode() + crosswalk.PATH.read_bytes())
     return f"{VERSION}.{digest.hexdigest()[:8]}"
