@@ -14,10 +14,10 @@ from evals.gold import (
     RANKING_SETS,
     Item,
     Listed,
-    cardinal_found,
     query_for,
     ranking_figures,
     read_set,
+    textbook_counts,
 )
 from evals.statistics import Rows, counts, summarise, table
 from symptomine.queries.find_symptoms import Method
@@ -43,7 +43,7 @@ async def _cardinal(client: Client, item: Item, method: str) -> dict[str, float]
     """Ask with the default sources. Recall is the share of cardinal findings in the top ten."""
     answer = await call(client, "find_symptoms", disease=item["disease"], limit=10, method=method)
     lines = answer.get("symptoms", [])
-    return counts(cardinal_found(lines, item), len(lines), len(item["cardinal"]))
+    return counts(textbook_counts(lines, item)["cardinal"], len(lines), len(item["cardinal"]))
 
 
 async def _supports(client: Client, item: Item) -> dict[str, float]:

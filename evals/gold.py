@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ def query_for(item: Item) -> str:
     return str(item["disease" if item["disease"].startswith("MONDO") else "name"])
 
 
-def _gold_key(name: str) -> str:
+def gold_key(name: str) -> str:
     """The form in which the gold files hold names: sorted singular words, spelled the US way."""
     words = re.findall(r"[a-z0-9]+", name.lower().replace("'s", ""))
     words = [re.sub("[ao]e", "e", word) if word[5:] else word for word in words]
@@ -34,7 +35,7 @@ def _gold_key(name: str) -> str:
 
 
 def matching(symptom: Listed, entries: Sequence[Item]) -> list[int]:
-    key = _gold_key(symptom.name)
+    key = gold_key(symptom.name)
     return [
         n for n, entry in enumerate(entries) if symptom.id in entry["ids"] or key in entry["names"]
     ]
@@ -64,11 +65,17 @@ def ranking_figures(
     }
 
 
-def cardinal_found(lines: Sequence[Item], item: Item) -> int:
-    """Count the cardinal findings in the top ten lines, each of which may match one entry."""
+def textbook_counts(lines: Sequence[Item], item: Item) -> Counter[str]:
+    """What the top ten lines have of a textbook list. Each line may match one entry."""
     entries, spent = item["cardinal"] + item["also"], set[int]()
+    counts = Counter(
+        cardinal=0, known=0, role=0, wanted=len(item["cardinal"]), lines=len(lines[:10])
+    )
     for line in lines[:10]:
         forms = [Listed(line["id"], line["name"])]
         forms += [Listed("", name) for name in line.get("also_as", [])]
-        spent.update([n for form in forms for n in matching(form, entries) if n not in spent][:1])
-    return sum(n < len(item["cardinal"]) for n in spent)
+        for n in [n for form in forms for n in matching(form, entries) if n not in spent][:1]:
+            spent.add(n)
+            has_its_role = line.get("role") == entries[n]["role"]
+            counts.update(known=1, cardinal=n < len(item["cardinal"]), role=has_its_role)
+    return counts

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from symptomine.counting.families import subtypes_of
 from symptomine.counting.reading import StoredCounts, within
 from symptomine.counting.records import CORPUS, Measure
 from symptomine.store.rows import Scope
@@ -11,7 +12,7 @@ def counts_of(index, vocabulary, disease):
     """The disease's and the corpus's, from the stored records and the journal together."""
     stored, scope = StoredCounts(index, vocabulary), Scope(packs=Scope().sources)
     family, ids, found = (
-        {disease, *vocabulary.descendants(disease)},
+        {disease, *subtypes_of(vocabulary, disease)},
         stored.numbering.ids,
         Counter(),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from math import log2
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from symptomine.acquisition.ingest import ingest
 from symptomine.acquisition.workers import analysed_meanwhile
 from symptomine.counting.folding import fold, recount
+from symptomine.counting.records import DESCRIBED, DIRECT
 from symptomine.curation.reviewing import decide
 from symptomine.errors import SymptomineError
 from symptomine.extraction.clarity import is_clear
@@ -61,14 +63,24 @@ def check(library, disease, scope, subtypes):
     assert profile.papers == len(set(index.documents_naming(profile.family, papers)))
     sentences = index.cooccurrences(profile.family, scope)
     assert counts.sentences() == len(sentences)
+    telling = [r for r in rows if r.describes and is_clear(r) and profile.typical([r.disease])]
+    described = Counter(
+        id for id, _ in {(r.document, r.finding) for r in telling if r.source != "reference"}
+    )
+    assert counts.describing_papers() == sum(findings >= 2 for findings in described.values())
     for place, finding in enumerate(counts.findings):
         own = [row for row in rows if row.finding == finding]
         ids = {row.document for row in own}
         below = {row.document for row in rows if finding in vocabulary.ancestors(row.finding)}
         assert counts.documents()[place] == len(ids)
-        assert counts.on_narrower_forms()[place] == len(below - ids)
+        assert counts.with_narrower_forms()[place] == len(below | ids)
+        described = {r.document for r in own if r.describes and r.stage != "late"}
+        assert counts.documents(DESCRIBED)[place] == len(described)
+        breadths = [len({row.finding for row in rows if row.document == id}) for id in ids]
+        independent = sum(0.5 ** (int(log2(breadth)) / 2) for breadth in breadths)
+        assert counts.independent_documents(0)[place] == pytest.approx(independent, rel=0.01)
         direct = {r.document for r in own if profile.is_direct(r) and r.source != "reference"}
-        assert counts.documents(papers_only=True, direct=True)[place] == len(direct)
+        assert counts.documents(DIRECT, papers_only=True)[place] == len(direct)
         reviews = {row.document for row in own if row.study == "review"}
         assert counts.documents(study="review")[place] == len(reviews)
         assert counts.rows(clear=True)[place] == sum(map(is_clear, own))

@@ -16,7 +16,7 @@ def test_a_curated_finding_has_its_frequency_and_reference(vocabulary: Vocabular
 
 
 def test_a_finding_seen_in_no_patient_is_not_a_curated_finding(vocabulary: Vocabulary) -> None:
-    source, block = next(b for b in vocabulary.curated_blocks() if "\t0/" in b[1])
+    source, _ = next(b for b in vocabulary.curated_blocks() if "\t0/" in b[1])
     (disease,) = vocabulary.by_id(source)
     listed = [a for found in vocabulary.curated_findings(disease).values() for a in found]
     assert listed and all(a.share != 0 for a in listed)

@@ -3,49 +3,66 @@
 import argparse
 import json
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
+import torch
+from torch import Tensor, nn
 
-from evals.gold import RANKING_SETS, Item, Listed, matching, query_for, ranking_figures, read_set
+from evals.gold import (
+    RANKING_SETS,
+    Item,
+    Listed,
+    matching,
+    query_for,
+    ranking_figures,
+    read_set,
+    textbook_counts,
+)
 from symptomine.library import Library
 from symptomine.opening import open_library
-from symptomine.ranking import learned
-from symptomine.ranking.learned import REGIMES, Candidate, Ranking, Weights
+from symptomine.queries.tool import Filters
+from symptomine.ranking import scorer as shipped
+from symptomine.ranking.features import Floats, curated_share
+from symptomine.ranking.learned import Candidate, Ranking
 from symptomine.ranking.profile import DiseaseProfile
+from symptomine.ranking.scorer import Scorer
 from symptomine.settings import load_settings
 from symptomine.store.rows import Scope
+from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
+from symptomine.vocabulary.roles import role_in
+from training.textbook import textbook_lists
 
-Floats = NDArray[np.float64]
-
-_FOLDS = 5
-_ONLY_REPORTED = "purpura_original"
-# Penalties on the mean of the regimes' weights, and on their differences from it.
-_SHRINK, _TIE = 0.005, 0.001
-# More or surer evidence must never lower a score, whatever the noisy gold lists suggest.
-_NEVER_NEGATIVE = ("papers.", "stance.", "study.")
-# The gold lists of common diseases reward the same few symptoms everywhere. Without a floor on
-# this weight, itching in two papers outranks loss of smell in thirty-five.
-_PAPERS_FLOOR = 0.3
+_FOLDS, _HIDDEN, _STEPS = 3, 24, 300
+_DEFAULT, _PAPERS = Filters().scope_with_packs, Scope(("literature",))
+# A few years of the corpus stand for the small index that most users have.
+_FEW_PAPERS = Scope(("literature",), 2012, 2015)
+# How much each kind of case counts. The others are only reported.
+SHARES = {
+    "lists": 1.0, "lists, papers": 0.5, "lists, few papers": 0.15, "annotated": 0.3,
+    "purpura_extended": 0.05, "common": 0.05,
+}  # fmt: skip
+# A finding's gain is 1 if it is cardinal. These are those of other true findings and their kin.
+_ALSO, _NEAR = 0.3, 0.1
+# More or surer evidence must never lower a score, whatever the noisy lists suggest.
+_NEVER_NEGATIVE = ("papers.", "stance.", "study.", "curated.")
+# Only so many of a long list's findings are learnt from: those with the most papers.
+_MOST_CANDIDATES = 150
+_BY_PAPERS = Scorer(["papers.all"], *map(np.array, ([0.0], [[0.1]], [0.0], [1.0], 0.0)))
 
 
 @dataclass
 class Case:
-    set_name: str
+    kind: str
     item: Item
     profile: DiseaseProfile
-    ranking: Ranking
-
-    @property
-    def candidates(self) -> list[Candidate]:
-        return self.ranking.candidates
+    # A row for each candidate that is learnt from.
+    features: dict[str, Floats]
+    gains: list[float]
 
     @property
     def fold(self) -> int:
@@ -57,60 +74,139 @@ def _listed(candidate: Candidate) -> Listed:
     return Listed(candidate.finding.finding_id, candidate.finding.finding_name)
 
 
+def _gain(library: Library, item: Item, candidate: Candidate) -> float:
+    listed = _listed(candidate)
+    if "symptoms" in item:
+        found = matching(listed, item["symptoms"])
+        return max((item["symptoms"][n].get("gain", 1.0) for n in found), default=0.0)
+    if matching(listed, item["cardinal"]):
+        return 1.0
+    if matching(listed, item["also"]):
+        return _ALSO
+    ids = {id for entry in item["cardinal"] + item["also"] for id in entry["ids"]}
+    return _NEAR * (not ids.isdisjoint(library.vocabulary.parents(listed.id)))
+
+
+def _case(library: Library, kind: str, item: Item, scope: Scope) -> Case:
+    disease = resolve_disease(library.vocabulary, query_for(item))
+    profile = DiseaseProfile(library, disease, scope, True)
+    ranking = Ranking(library, profile, _BY_PAPERS)
+    usable = [c for c in ranking.candidates if not c.is_doubtful]
+    kept = usable[:_MOST_CANDIDATES]
+    kept += [c for c in usable[_MOST_CANDIDATES:] if c.finding.finding_id in profile.curated]
+    features = {name: column[[c.place for c in kept]] for name, column in ranking.features.items()}
+    return Case(kind, item, profile, features, [_gain(library, item, c) for c in kept])
+
+
+def _annotated(library: Library, barred: set[str]) -> Iterator[Item]:
+    """Rare diseases with HPO's annotations as their lists, which papers alone must then find."""
+    vocabulary = library.vocabulary
+    diseases: dict[Concept, None] = {
+        disease: None for id, _ in vocabulary.curated_blocks() for disease in vocabulary.by_id(id)
+    }
+    papers = library.index.support_counts([disease.id for disease in diseases], _PAPERS)
+    for disease in diseases:
+        if papers.get(disease.id, 0) >= 15 and disease.id not in barred and disease.is_rare:
+            symptoms = [
+                {
+                    "ids": [id, *vocabulary.parents(id), *vocabulary.children(id)],
+                    "names": [],
+                    "gain": _ALSO + (1 - _ALSO) * curated_share(annotations),
+                }
+                for id, annotations in vocabulary.curated_findings(disease).items()
+            ]
+            if len(symptoms) >= 10:
+                yield {"disease": disease.id, "name": disease.id, "symptoms": symptoms}
+
+
 def load_cases(library: Library, gold: Path) -> list[Case]:
-    vocabulary, cases = library.vocabulary, []
-    for name in RANKING_SETS:
-        for item in read_set(gold, name):
-            disease = resolve_disease(vocabulary, query_for(item))
-            profile = DiseaseProfile(library, disease, Scope(("literature",)), True)
-            cases.append(Case(name, item, profile, Ranking(library, profile)))
-    return cases
+    """The diseases of `textbook` and `rare` are in no case of their kind that is learnt from."""
+    sets = {name: read_set(gold, name) for name in (*RANKING_SETS, "textbook")}
+    barred = {name: {item["disease"] for item in items} for name, items in sets.items()}
+    cases = [
+        _case(library, name, item, _DEFAULT if name == "textbook" else _PAPERS)
+        for name, items in sets.items()
+        for item in items
+    ]
+    scopes = {"lists": _DEFAULT, "lists, papers": _PAPERS, "lists, few papers": _FEW_PAPERS}
+    for item in textbook_lists(library.vocabulary):
+        if item["disease"] not in barred["textbook"]:
+            cases += [_case(library, kind, item, scope) for kind, scope in scopes.items()]
+    annotated = _annotated(library, barred["rare"] | barred["textbook"])
+    return cases + [_case(library, "annotated", item, _PAPERS) for item in annotated]
 
 
-def fit(cases: list[Case]) -> Weights:
-    """Logistic regression in which each gold set counts alike, and a long list not much more."""
-    cases = [case for case in cases if case.set_name != _ONLY_REPORTED and case.candidates]
-    sizes = Counter(case.set_name for case in cases)
-    pairs = [(case, candidate) for case in cases for candidate in case.candidates]
-    names = list(cases[0].ranking.features)
-    parts = np.array([[case.ranking.features[n][c.place] for n in names] for case, c in pairs])
-    blends = np.array([learned.blend_of(case.profile) for case, _ in pairs])
-    right = np.array([bool(matching(_listed(c), case.item["symptoms"])) for case, c in pairs])
-    shares = np.array([1 / sizes[case.set_name] / len(case.candidates) ** 0.5 for case, _ in pairs])
-    shares /= shares.sum()
-    mean, spread = parts.mean(0), parts.std(0) + 1e-9
-    # A large constant column leaves the baselines almost unpenalised.
-    scaled = np.hstack([np.full((len(parts), 1), 10.0), (parts - mean) / spread])
+def fit(cases: Sequence[Case]) -> Scorer:
+    """The loss orders each list by its gains, and makes a score the chance of any gain."""
+    cases = [case for case in cases if case.kind in SHARES and any(case.gains)]
+    names, sizes = list(cases[0].features), Counter(case.kind for case in cases)
+    table = np.concatenate([np.column_stack(list(case.features.values())) for case in cases])
+    mean, spread = table.mean(0), table.std(0) + 1e-6
+    inputs = torch.tensor((table - mean) / spread, dtype=torch.float32)
+    gains = torch.tensor([gain for case in cases for gain in case.gains])
+    lengths = torch.tensor([len(case.gains) for case in cases])
+    owner = torch.arange(len(cases)).repeat_interleave(lengths)
+    shares = torch.tensor([SHARES[case.kind] / sizes[case.kind] for case in cases])[owner]
 
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(len(REGIMES), -1)
-        scores = ((blends @ weights) * scaled).sum(1)
-        middle = weights.mean(0)
-        penalty = (_SHRINK * (middle**2).sum() + _TIE * ((weights - middle) ** 2).sum()) / 2
-        slope = (blends * (shares * (expit(scores) - right))[:, None]).T @ scaled
-        slope += _SHRINK * middle / len(REGIMES) + _TIE * (weights - middle)
-        return shares @ (np.logaddexp(0, scores) - right * scores) + penalty, slope.ravel()
+    def by_case(values: Tensor) -> Tensor:
+        return torch.zeros(len(cases)).index_add(0, owner, values)[owner]
 
-    floors = [0 if name.startswith(_NEVER_NEGATIVE) else None for name in ["", *names]]
-    floors[1 + names.index("papers.all")] = _PAPERS_FLOOR * spread[names.index("papers.all")]
-    bounds = [(floor, None) for floor in floors] * len(REGIMES)
-    best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
-    best = best.reshape(len(REGIMES), -1)
-    slopes = best[:, 1:] / spread
-    columns = np.column_stack([10 * best[:, 0] - slopes @ mean, slopes]).T.round(4).tolist()
-    return dict(zip(["baseline", *names], columns, strict=True))
+    torch.manual_seed(0)
+    hidden, output = nn.Linear(len(names), _HIDDEN), nn.Linear(_HIDDEN, 1)
+    floors = torch.tensor([0 if name.startswith(_NEVER_NEGATIVE) else -np.inf for name in names])
+    optimiser = torch.optim.AdamW(
+        [*hidden.parameters(), *output.parameters()], 0.03, weight_decay=0.1
+    )
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
+    for _ in range(_STEPS):
+        odds = output(hidden(inputs).tanh())[:, 0]
+        in_order = -gains / by_case(gains) * (odds - by_case(odds.exp()).log())
+        known = nn.functional.binary_cross_entropy_with_logits(
+            odds, (gains >= _ALSO).float(), reduction="none"
+        )
+        optimiser.zero_grad()
+        (shares @ (in_order + known / lengths[owner])).backward()
+        optimiser.step()
+        schedule.step()
+        hidden.weight.data.clamp_(min=floors)
+        output.weight.data.clamp_(min=0)
+    weights = (hidden.weight.T, hidden.bias, output.weight[0], output.bias[0])
+    first, *rest = (weight.detach().double().numpy() for weight in weights)
+    return Scorer(names, mean, first / spread[:, None], *rest)
 
 
-def cross_validate(library: Library, cases: list[Case], ubiquitous: list[Item]) -> None:
-    weights = [fit([case for case in cases if case.fold != fold]) for fold in range(_FOLDS)]
-    for name, include_doubtful in product(RANKING_SETS, (False, True)):
-        rows = []
-        for case in (case for case in cases if case.set_name == name):
-            ranking = Ranking(library, case.profile, weights[case.fold])
-            ranked = ranking.listed(include_doubtful)
-            rows.append(ranking_figures(list(map(_listed, ranked)), case.item, ubiquitous))
-        means = (f"{key} {np.mean([row[key] for row in rows]):.3f}" for key in rows[0])
-        print(f"{name + ', with doubtful' * include_doubtful:32}", *means, sep="  ")
+def figures_of(library: Library, case: Case, scorer: Scorer, ubiquitous: list[Item]) -> Item:
+    listed = Ranking(library, case.profile, scorer).listed()[:25]
+    if "symptoms" in case.item:
+        return ranking_figures(list(map(_listed, listed)), case.item, ubiquitous) | {"cases": 1}
+    lines = [
+        _listed(c)._asdict()
+        | {"also_as": [finding.finding_name for finding in c.folded[:3]]}
+        | {"role": role_in(library.vocabulary, case.profile.disease, c.finding.finding_id)}
+        for c in listed
+    ]
+    return dict(textbook_counts(lines, case.item))
+
+
+def report(library: Library, cases: Sequence[Case], scorers: Sequence[Scorer], gold: Path) -> None:
+    """Each case is ranked by the scorer of its fold."""
+    sums = defaultdict[str, Counter[str]](Counter)
+    ubiquitous = read_set(gold, "ubiquitous")
+    for case in (case for case in cases if case.kind not in ("annotated", "lists, few papers")):
+        sums[case.kind].update(figures_of(library, case, scorers[case.fold], ubiquitous))
+    wholes = {"cardinal": "wanted", "known": "lines", "role": "known"}
+    for kind, own in sums.items():
+        parts = dict.fromkeys(own.keys() - {"cases"}, "cases") if "cases" in own else wholes
+        print(f"{kind:18}", *(f"{n} {own[n] / own[parts[n]]:.3f}" for n in own if n in parts))
+
+
+def write(scorer: Scorer) -> None:
+    values = {"names": scorer.names} | {
+        name: np.vectorize(lambda x: float(f"{x:.5g}"))(getattr(scorer, name)).tolist()
+        for name in Scorer._fields[1:]
+    }
+    rows = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in values.items())
+    shipped.WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
 def main() -> None:
@@ -119,11 +215,14 @@ def main() -> None:
     parser.add_argument("--index")
     arguments = parser.parse_args()
     library = open_library(load_settings(arguments.index), print)
+    library.vocabulary.preload()
     cases = load_cases(library, arguments.gold)
+    print("By the number of papers alone:")
+    report(library, cases, [_BY_PAPERS] * _FOLDS, arguments.gold)
     print(f"Cross-validated in {_FOLDS} folds by disease:")
-    cross_validate(library, cases, read_set(arguments.gold, "ubiquitous"))
-    rows = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in fit(cases).items())
-    learned.WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
+    scorers = [fit([case for case in cases if case.fold != fold]) for fold in range(_FOLDS)]
+    report(library, cases, scorers, arguments.gold)
+    write(fit(cases))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Which families the concepts of some facts count for."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -11,8 +11,32 @@ from numpy.typing import NDArray
 from symptomine.counting.records import CORPUS, Numbering
 from symptomine.store.facts import Facts, Integers
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.roles import BEDSIDE, usual_role
+from symptomine.vocabulary.spelling import name_key
 
 _NEOPLASM = "MONDO:0005070"
+_HEAD_WORDS = frozenset("disease disorder syndrome infection infectious".split())
+
+
+def subtypes_of(vocabulary: Vocabulary, disease: str) -> set[str]:
+    """Those whose papers count for the disease."""
+    return {id for id in vocabulary.descendants(disease) if _counts_for(vocabulary, id, disease)}
+
+
+def _counts_for(vocabulary: Vocabulary, subtype: str, disease: str) -> bool:
+    """A rare disease is a form of a common one only if it bears its name.
+
+    Swine influenza is influenza, but Dravet syndrome says little of epilepsy.
+    """
+    if not _is_rare(vocabulary, subtype) or _has_rare_forms(vocabulary, disease):
+        return True
+    return _telling_words(vocabulary, disease) <= _telling_words(vocabulary, subtype)
+
+
+@lru_cache(100_000)
+def _telling_words(vocabulary: Vocabulary, id: str) -> frozenset[str]:
+    concept = vocabulary.known(id)
+    return frozenset(name_key(concept.name).split() if concept else ()) - _HEAD_WORDS
 
 
 def typical_subtypes(vocabulary: Vocabulary, disease: str, subtypes: Iterable[str]) -> set[str]:
@@ -26,6 +50,7 @@ def _is_rare(vocabulary: Vocabulary, id: str) -> bool:
     return (concept := vocabulary.known(id)) is not None and concept.is_rare
 
 
+@lru_cache(100_000)
 def _has_rare_forms(vocabulary: Vocabulary, id: str) -> bool:
     """Orphanet lists most tumours as rare, hepatocellular carcinoma included."""
     return _is_rare(vocabulary, id) or id == _NEOPLASM or _NEOPLASM in vocabulary.ancestors(id)
@@ -69,9 +94,11 @@ class Concepts:
             return not all(concept.is_vague for concept in concepts)
 
         implied: list[Collection[int]] = [()] * len(self.ids)
+        self.is_bedside = np.zeros(len(self.ids), np.bool_)
         for place in np.unique(facts.support[:, 2]).tolist():
             broader = filter(is_listable, sorted(vocabulary.ancestors(self.ids[place])))
             implied[place] = list(map(number, [self.ids[place], *broader]))
+            self.is_bedside[place] = usual_role(vocabulary, self.ids[place]) in BEDSIDE
         # The numbers of each supported finding and of its broader forms.
         self.implied = Lists.of(implied)
 
@@ -111,7 +138,8 @@ class Families:
             return (Family(id),) * (is_disease or id.startswith("TERM:"))
 
         def families_of(id: str) -> list[Family]:
-            found = list(chain(headed_by(id), *map(headed_by, vocabulary.ancestors(id))))
+            above = (up for up in vocabulary.ancestors(id) if _counts_for(vocabulary, id, up))
+            found = list(chain(headed_by(id), *map(headed_by, above)))
             has_both = headed_by(id) and vocabulary.children(id)
             return [*found, Family(id, with_subtypes=False)] if has_both else found
 

@@ -19,7 +19,7 @@ from symptomine.store.rows import EVERYTHING
 from symptomine.vocabulary.lexicon import Vocabulary
 
 # Raise it when a measure or the form of a record changes, and every index counts anew.
-_VERSION = 1
+_VERSION = 2
 _VERSION_KEY = "version"
 # Readers count the journal for each answer, so a write that ends leaves no more than this.
 # An abstract makes about 20 rows.

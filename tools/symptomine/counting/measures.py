@@ -7,10 +7,14 @@ import numpy as np
 
 from symptomine.counting.families import Concepts, Families, Lists
 from symptomine.counting.records import (
+    BREADTH_SHIFT,
     CONCEPT_BITS,
+    DESCRIBED,
     DIRECT,
     KEY_BITS,
+    MOST_DESCRIBED,
     RETRACTED,
+    STUDY_SHIFT,
     TYPICAL,
     YEARS_PER_RECORD,
     Counts,
@@ -24,6 +28,9 @@ _HUMAN, _PRECLINICAL, _RETRACTED = map(STANDINGS.index, ("human", "preclinical",
 # Documents are counted this many at a time, which bounds the memory and lets a row fit in a key.
 _DOCUMENT_BITS = 13
 _ROW_BITS, _DETAIL_BITS = 24, 3
+# Two columns of `Facts.support`.
+_IS_CLEAR, _DESCRIBES = 4, 6
+_MOST_BREADTH = 4
 
 
 class Counted(NamedTuple):
@@ -110,14 +117,18 @@ class _Counter:
         support = self._facts.support
         rows = self._for_families(support[support[:, -1] <= self._most])
         family, document, finding = rows.family, rows.document, self._concepts.numbers[rows.place]
-        member, per_mille, is_clear = rows.columns[:, [1, 3, 4]].T
+        member, per_mille, is_clear = rows.columns[:, [1, 3, _IS_CLEAR]].T
         yield self._key(Measure.SURENESS, family, document, finding, 2 * per_mille + is_clear)
         yield self._key(Measure.MEMBERS, family, document, finding, self._concepts.numbers[member])
 
         pairs, flags = _with_any_flags(_join(family, document, finding), rows.flags)
         family, document, finding = _split(pairs)
         study = self._facts.documents[document, columns.STUDY]
-        yield self._key(Measure.DOCUMENTS, family, document, finding, 4 * study | flags)
+        _, sizes = _runs(pairs >> CONCEPT_BITS)
+        breadth = np.minimum(np.log2(sizes).astype(np.int64), _MOST_BREADTH).repeat(sizes)
+        detail = flags | study << STUDY_SHIFT | breadth << BREADTH_SHIFT
+        yield self._key(Measure.DOCUMENTS, family, document, finding, detail)
+        yield self._describing(rows)
 
         implied, flags = self._implied(rows)
         yield self._key(Measure.IMPLIED, *_split(implied), flags)
@@ -125,13 +136,22 @@ class _Counter:
         yield self._key(Measure.IMPLIED, *_split(retracted), RETRACTED)
         yield self._stances(implied)
 
+    def _describing(self, rows: _Rows) -> Integers:
+        is_counted = (rows.flags & DESCRIBED > 0) & (rows.flags & TYPICAL > 0)
+        is_counted &= (rows.columns[:, _IS_CLEAR] > 0) & self._concepts.is_bedside[rows.place]
+        findings = _distinct(_join(rows.family, rows.document, rows.place)[is_counted])
+        documents, sizes = _runs(findings >> CONCEPT_BITS)
+        family, document, _ = _split(documents << CONCEPT_BITS)
+        return self._key(Measure.DESCRIBING, family, document, 0, np.minimum(sizes, MOST_DESCRIBED))
+
     def _for_families(self, table: Integers) -> _Rows:
         families = self._families
         row, family = families.of_concept.expand(table[:, 1])
         document, disease, place = (rows := table[row])[:, :3].T
         is_direct = families.heads[family] == disease
         is_typical = families.has_rare_forms[family] | ~self._concepts.is_rare[disease]
-        return _Rows(family, document, place, DIRECT * is_direct | TYPICAL * is_typical, rows)
+        flags = DIRECT * is_direct | TYPICAL * is_typical | DESCRIBED * rows[:, _DESCRIBES]
+        return _Rows(family, document, place, flags, rows)
 
     def _implied(self, rows: _Rows) -> tuple[Integers, Integers]:
         row, finding = self._concepts.implied.expand(rows.place)
@@ -185,13 +205,13 @@ class _Counter:
         keys = [self._key(Measure.SENTENCES, 0, counted)]
         values = [facts.documents[counted, columns.SENTENCES]]
         support = facts.support[facts.support[:, -1] == _HUMAN]
-        document, _, place, per_mille, _, is_carried, _ = support.T
+        document, _, place, _, _, is_carried, *_ = support.T
         is_trial = facts.documents[document, columns.STUDY] == STUDIES.index("trial")
         one = np.ones_like(document)
         # By their place in `Totals`.
         fields = {
-            "literature": dict(enumerate([one, one, is_carried, one * is_trial, per_mille])),
-            "reference": {5: one},
+            "literature": dict(enumerate([one, one, is_carried, one * is_trial])),
+            "reference": {4: one},
             "web": {},
         }[self._holding.source]
         for field, value in fields.items():
@@ -218,6 +238,12 @@ def _distinct(values: Integers) -> Integers:
     """In order. `np.unique` hashes since NumPy 2.3, which is many times slower at this size."""
     values = np.sort(values)
     return np.asarray(values[np.diff(values, prepend=-1) != 0])
+
+
+def _runs(ordered: Integers) -> tuple[Integers, Integers]:
+    """The distinct values, and how often each comes."""
+    starts = np.flatnonzero(np.diff(ordered, prepend=-1))
+    return ordered[starts], np.diff(starts, append=len(ordered))
 
 
 def _with_any_flags(joined: Integers, flags: Integers) -> tuple[Integers, Integers]:

@@ -25,9 +25,9 @@ class Measure(IntEnum):
     NAMING = 0
     # Documents that support any finding, by their standing. Those that count are "human".
     SUPPORTING = 1
-    # Documents that support a finding, by `DIRECT`, `TYPICAL` and the study's number times 4.
+    # Documents that support a finding, by their flags, their study and how many they support.
     DOCUMENTS = 2
-    # Documents that support a finding or a narrower form, by `DIRECT`, `TYPICAL` and `RETRACTED`.
+    # Documents that support a finding or a narrower form, by their flags.
     IMPLIED = 3
     # Supporting rows of a finding, by twice their probability in thousandths, plus 1 if clear.
     SURENESS = 4
@@ -39,9 +39,15 @@ class Measure(IntEnum):
     TOTALS = 7
     # The other documents that pair the family with a finding, by their first stance on it.
     STANCES = 8
+    # Documents by how many symptoms and signs they clearly describe, up to `MOST_DESCRIBED`.
+    DESCRIBING = 9
 
 
-DIRECT, TYPICAL, RETRACTED = 1, 2, 4
+# A document's flags: it names the disease itself, it names a typical form, it describes, and it is
+# retracted. Above them lie its study's number, and then log2 of how many findings it supports.
+DIRECT, TYPICAL, DESCRIBED, RETRACTED = 1, 2, 4, 8
+STUDY_SHIFT, BREADTH_SHIFT = 4, 7
+MOST_DESCRIBED = 3
 
 
 class Totals(NamedTuple):
@@ -52,8 +58,6 @@ class Totals(NamedTuple):
     supported: Integers
     carried: Integers
     in_trials: Integers
-    # The sum of the supporting rows' probabilities, in thousandths.
-    per_mille: Integers
     # The supporting rows of definitions and reference pages.
     defined: Integers
 

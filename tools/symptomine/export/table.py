@@ -23,9 +23,10 @@ COLUMNS = (
     "frequency_percent", "frequency_n", "frequency_total", "frequency_studies", "review",
     "reviewed_by", "reviewed_on", "documents", "document", "url", "year", "quote_disease", "quote",
     "disease_named_in", "note", "corpus", "model", "vocabulary", "symptomine",
+    "role", "curated_in", "curated_frequency",
 )  # fmt: skip
 QUOTED = ("quote", "disease_named_in")
-_STAMPED = COLUMNS[-4:]
+_STAMPED = ("corpus", "model", "vocabulary", "symptomine")
 
 Row = dict[str, object]
 
@@ -121,7 +122,10 @@ def rows_of(library: Library, item: Listed, selection: Selection, cited: set[str
             "share_of_papers": round(symptom.papers / max(1, profile.papers), 4),
             "documents": ";".join(documents),
         }
-        first = _quoted(symptom.evidence[0]) if quotes else _only_cited(library, item, sources[0])
+        if quotes:
+            first = _quoted(symptom.evidence[0])
+        else:
+            first = _only_cited(library, item, sources[0]) if sources else _only_curated(item)
         yield about | _cells(symptom) | first | ranked
 
 
@@ -131,10 +135,15 @@ def _cells(symptom: Symptom) -> Row:
     return {
         "symptom_id": symptom.id,
         "symptom": symptom.name,
-        **symptom.model_dump(include={"kind", "score", "papers", "inherited_papers", "curated"}),
+        **symptom.model_dump(
+            include={"kind", "role", "score", "papers", "inherited_papers", "curated"}
+        ),
         **{
             f"frequency_{n}": getattr(pooled, n, None) for n in ("percent", "n", "total", "studies")
         },
+        "curated_in": ";".join(source.id for source in symptom.curated_in) or None,
+        "curated_frequency": ";".join(s.frequency or "" for s in symptom.curated_in).strip(";")
+        or None,
         "review": review and ("accepted" if symptom.review else "quote accepted"),
         "reviewed_by": review and review.by,
         "reviewed_on": review and review.date,
@@ -151,3 +160,7 @@ def _only_cited(library: Library, item: Listed, row: Association) -> Row:
     note = f"{item.message} Cited by a pack: the sentence is not stored.".lstrip()
     cells = citation.model_dump(include={"document", "url", "year"})
     return cells | {"quote_disease": citation.disease, "note": note}
+
+
+def _only_curated(item: Listed) -> Row:
+    return {"note": f"{item.message} From HPO's curators: no sentence here gives it.".lstrip()}

@@ -1,7 +1,5 @@
 """The case for and against one disease having one symptom."""
 
-from itertools import compress
-
 from pydantic import BaseModel, Field
 
 from symptomine.conditions.pooling import studies_with_groups
@@ -10,6 +8,7 @@ from symptomine.errors import SymptomineError
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence, Judgement, Named, cite
+from symptomine.queries.curated_sources import CuratedSource
 from symptomine.queries.details import Condition, Frequency, PooledFrequency, on_frequencies
 from symptomine.queries.find_symptoms import RuleMeasures
 from symptomine.queries.notes import NOT_PROBABILITIES, NOT_STORED, count, notes_on
@@ -22,6 +21,7 @@ from symptomine.ranking.quotes import papers_of
 from symptomine.ranking.verdicts import Verdict
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
+from symptomine.vocabulary.roles import Role, role_in
 
 _MAX_QUOTES = 20
 
@@ -59,7 +59,9 @@ class Explanation(Result):
     inherited_papers: int = Field(description="Supporting papers that name only a subtype.")
     disease_papers: int
     thin: bool
+    role: Role
     curated: bool
+    curated_in: list[CuratedSource] = Field(default=[], description="With curators' frequencies.")
     review: Judgement | None = None
     score: Score | None
     rule: RuleMeasures | None
@@ -91,10 +93,7 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         verdict, reason = "rejected", f"A person has rejected it. The papers alone: {reason}"
         notes = [f"`symptomine review undo {review.id}` lists it again."]
     if added := pair.papers_on_narrower_forms:
-        notes.append(
-            f"Support includes {count(added, 'paper')} on a narrower form of the symptom, "
-            "which find_symptoms counts apart."
-        )
+        notes.append(f"Support includes {count(added, 'paper')} on a narrower form of the symptom.")
     years = pair.papers_by_year
     quotes = pair.best(profile.scope.stored, arguments.quotes)
     citations = pair.best(profile.scope.of_packs, arguments.quotes)
@@ -124,6 +123,8 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         disease_papers=profile.papers,
         thin=profile.is_thin,
         curated=vocabulary.is_curated(disease, finding),
+        curated_in=CuratedSource.of(profile, finding.finding_id),
+        role=role_in(vocabulary, disease, finding.finding_id),
         review=Judgement.of(review),
         score=score,
         rule=RuleMeasures.of(association_rules.measure(library, profile, finding)),
@@ -159,6 +160,8 @@ def _verdict(profile: DiseaseProfile, pair: PairEvidence) -> tuple[Verdict, str]
         return "supported", f"{support}."
     if documents:
         return "weak", f"Only {support}." if papers else "Only a definition is in support."
+    if pair.is_curated:
+        return "weak", "Curators list it, but no sentence here supports it."
     if pair.is_raised:
         return "weak", "Raised only as a possibility."
     return "no_evidence", (
@@ -173,15 +176,18 @@ def _score(
     ranking, id = Ranking(library, profile), finding.finding_id
     own = next((c for c in ranking.candidates if c.finding.finding_id == id), None)
     if own is None:
-        reason = "no sentence supports it for the disease itself or for a major subtype"
-        if id in compress(profile.counts.findings, profile.with_own_support()):
+        reason = "no sentence supports it in these very words"
+        if id in profile.counts.findings:
             reason = "it is the disease itself, its class or its subtype"
         return None, [f"find_symptoms does not list it: {reason}."]
-    listed = ranking.listed(include_doubtful=own.is_doubtful)
+    listed = ranking.listed(include_doubtful=ranking.is_left_out(own))
     place = next(n for n, c in enumerate(listed, 1) if c is own or own.finding in c.folded)
     parts = {group: round(term, 2) for group, term in ranking.contributions(own).items()}
-    doubt = "No quote is clear, so find_symptoms lists it only with include_doubtful."
-    return Score(value=round(own.score, 3), rank=place, parts=parts), [doubt] * own.is_doubtful
+    doubt = "No quote is clear" if own.is_doubtful else "It was seen in one case only"
+    notes = [f"{doubt}, so find_symptoms lists it only with include_doubtful."]
+    return Score(value=round(own.score, 3), rank=place, parts=parts), notes * ranking.is_left_out(
+        own
+    )
 
 
 TOOL = Tool(

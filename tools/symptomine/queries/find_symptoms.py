@@ -2,16 +2,18 @@
 
 from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from symptomine.conditions import published
 from symptomine.conditions.expansion import Importance, Relatedness
 from symptomine.conditions.pooling import studies_of
 from symptomine.conditions.seeds import SeedSource
 from symptomine.extraction.claims import Association
+from symptomine.extraction.qualifiers.groups import Group
 from symptomine.jobs import Job
 from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence, Judgement, Named, cite
+from symptomine.queries.curated_sources import CuratedSource
 from symptomine.queries.details import PooledFrequency
 from symptomine.queries.notes import (
     NOT_PROBABILITIES,
@@ -28,33 +30,47 @@ from symptomine.ranking.learned import Candidate, Ranking
 from symptomine.ranking.profile import ByFinding, DiseaseProfile
 from symptomine.ranking.quotes import MAX_QUOTES, papers_of
 from symptomine.ranking.related_share import SAMPLE, Share
+from symptomine.ranking.subsets import Subset
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
+from symptomine.vocabulary.roles import Role, role_in
 
 Method = Literal["default", "arm", "brc", "arm_brc", "expansion"]
 _ITEMSETS = 5
 # A line with no quote cites this many documents, since a reader has to open them.
 _CITED_ALONE = 3
+_ONLY_CURATED = "A line with only `curated_in` is from HPO's curators. No sentence here gives it."
 _ARM_NOTE = "This method counts co-mentions, whatever they say: check each quote's stance."
 
 
 class FindSymptoms(Filters):
-    disease: Name = Field(description="A name, synonym or id (MONDO, MESH, OMIM, ORPHA, UMLS).")
+    disease: Name = Field(description="A name, gene symbol or id (MONDO, MESH, OMIM, ORPHA, UMLS).")
     limit: int = Field(default=10, ge=1, le=100)
     offset: int = Field(default=0, ge=0, le=1_000_000)
-    quotes: int = Field(default=1, ge=1, le=MAX_QUOTES, description="Quotes for each symptom.")
+    quotes: int = Field(
+        default=1, ge=0, le=MAX_QUOTES, description="For each symptom. 0 gives a cheap scan."
+    )
+    role: Role | None = None
+    group: Group | None = Field(default=None, description="Only what is said of these patients.")
+    stage: Literal["early", "late"] | None = None
     method: Method = Field(
         default="default", description="The others are published methods, for comparison."
     )
     include_doubtful: bool = Field(
         default=False,
-        description="Also list symptoms with no clear quote. Nearly half of those are wrong.",
+        description="Also list symptoms with no clear quote, or seen in one case only.",
     )
     require_quote: bool = Field(default=False, description="Only symptoms with a stored sentence.")
     together: bool = Field(default=False, description="Also give the symptoms that come together.")
     seeds: SeedSource = Field(default="both", description="For expansion.")
     importance: Importance = Field(default="RW_C", description="For expansion.")
     relatedness: Relatedness = Field(default="CP", description="For expansion.")
+
+    @model_validator(mode="after")
+    def _filters_fit_the_method(self) -> Self:
+        if self.method != "default" and (self.role or self.group or self.stage):
+            raise ValueError("role, group and stage need the default method")
+        return self
 
 
 class RuleMeasures(BaseModel):
@@ -81,16 +97,21 @@ class RelatedShare(BaseModel):
 
 
 class Symptom(Named):
+    role: Role
     score: float
-    papers: int = Field(description="Papers that support it, or with another method co-mention it.")
+    papers: int = Field(
+        description="Papers that support it or a narrower form; with another method, co-mention it."
+    )
     inherited_papers: int = Field(
         default=0, description="Of those, the ones that name only a subtype."
     )
     curated: bool = Field(
         description="HPO's annotations list it, or a narrower term, for the disease."
     )
+    curated_in: list[CuratedSource] = Field(default=[], description="HPO's annotations of it.")
     also_as: list[str] = Field(default=[], description="Near-duplicates folded into this entry.")
     doubtful: bool = Field(default=False, description="None of its quotes is clear.")
+    one_patient: bool = Field(default=False, description="One case report is all that backs it.")
     pooled_frequency: PooledFrequency | None = Field(
         default=None,
         description="Among the disease's patients. explain_association cites each study.",
@@ -99,23 +120,35 @@ class Symptom(Named):
     rule: RuleMeasures | None = None
     brc: RelatedShare | None = None
     review: Judgement | None = None
-    evidence: list[Evidence] = Field(description="Empty if only a pack backs it.")
+    evidence: list[Evidence] = Field(description="Empty if only a pack or a curator backs it.")
     sentence_stored: bool = True
     cited: list[Cited] = Field(default=[], description="From packs, with no sentence.")
 
     @classmethod
     def ranked(
-        cls, library: Library, profile: DiseaseProfile, candidate: Candidate, quotes: int
+        cls,
+        library: Library,
+        profile: DiseaseProfile,
+        candidate: Candidate,
+        quotes: int,
+        subset: Subset | None = None,
+        cited_alone: int = _CITED_ALONE,
     ) -> Self:
-        id = candidate.finding.finding_id
-        rows = profile.quotes(id, quotes) if candidate.is_quoted else []
+        id, source = candidate.finding.finding_id, subset or profile
+        rows = source.quotes(id, quotes) if candidate.is_quoted and quotes else []
         symptom = cls.quoting(library, profile, candidate, rows)
-        citations = profile.citations(id, quotes if rows else max(quotes, _CITED_ALONE))
-        symptom.cited = [
-            Cited.of(library, row, profile.disease.id)
-            for row in citations
-            if candidate.is_doubtful or profile.is_sure(row)
-        ]
+        symptom.sentence_stored = candidate.is_quoted
+        if quotes:
+            symptom.cited = [
+                Cited.of(library, row, profile.disease.id)
+                for row in source.citations(id, quotes if rows else max(quotes, cited_alone))
+                if candidate.is_doubtful or profile.is_sure(row)
+            ]
+        if subset:
+            # These are of all the disease's patients.
+            symptom.pooled_frequency, symptom.curated_in = None, []
+        elif not quotes:
+            symptom.curated_in = []
         return symptom
 
     @classmethod
@@ -129,10 +162,13 @@ class Symptom(Named):
         finding, id = candidate.finding, candidate.finding.finding_id
         return cls(
             **Named.finding(finding).model_dump(),
+            role=role_in(library.vocabulary, profile.disease, id),
             score=round(candidate.score, 3),
             papers=candidate.papers,
             inherited_papers=candidate.inherited_papers,
             curated=library.vocabulary.is_curated(profile.disease, finding),
+            curated_in=CuratedSource.of(profile, id),
+            one_patient=candidate.is_anecdote,
             also_as=[other.finding_name for other in candidate.folded[:3]],
             doubtful=candidate.is_doubtful,
             pooled_frequency=PooledFrequency.of(studies_of(profile, id)),
@@ -155,7 +191,7 @@ class Symptoms(Result):
     disease: Named
     method: Method
     papers: int = Field(description="Papers that name the disease.")
-    thin: bool = Field(description="Too few papers to trust what is missing.")
+    thin: bool = Field(description="Too few papers describe it to trust what is missing.")
     total: int
     symptoms: list[Symptom]
     together: list[Itemset] | None = None
@@ -183,6 +219,11 @@ def find_symptoms(library: Library, arguments: FindSymptoms, job: Job) -> Sympto
     total = len(ranked.findings)
     notes = notes_on(profile) + paging(len(ranked.page), arguments.offset, total, "symptom")
     notes += [NOT_STORED] * any(symptom.cited for symptom in ranked.page)
+    notes += [_ONLY_CURATED] * any(
+        s.curated_in and not (s.evidence or s.cited) for s in ranked.page
+    )
+    if disease.is_sign_or_symptom:
+        notes.append(f"{disease.name} is itself a symptom. For what causes it, use find_diseases.")
     if arguments.method != "default" or arguments.together:
         work = "together" if arguments.method == "default" else "This method"
         notes += on_unused_packs(library, arguments.scope_with_packs, disease, work)
@@ -203,23 +244,52 @@ def find_symptoms(library: Library, arguments: FindSymptoms, job: Job) -> Sympto
 
 
 def _by_default(library: Library, profile: DiseaseProfile, arguments: FindSymptoms) -> _Ranked:
-    ranking, caveats = Ranking(library, profile), []
-    doubtful = sum(candidate.is_doubtful for candidate in ranking.candidates)
-    if doubtful and not arguments.include_doubtful:
-        caveats.append(
-            f"Left out for want of a clear quote: {count(doubtful, 'finding')} "
-            "(include_doubtful adds them)."
+    ranking, caveats, subset = Ranking(library, profile), [], None
+    if arguments.group or arguments.stage:
+        subset = Subset(library, profile, arguments.group, arguments.stage)
+        ranking.candidates = subset.ranked(ranking.candidates)
+        caveats.append(_on_the_subset(subset, arguments))
+    left_out = [c for c in ranking.candidates if ranking.is_left_out(c)]
+    if left_out and not arguments.include_doubtful:
+        doubtful = sum(candidate.is_doubtful for candidate in left_out)
+        reasons = (
+            ("for want of a clear quote", doubtful),
+            ("as seen in one case", len(left_out) - doubtful),
         )
+        caveats += [
+            f"Left out {reason}: {count(findings, 'finding')} (include_doubtful adds them)."
+            for reason, findings in reasons
+            if findings
+        ]
     if arguments.require_quote:
-        wanted = (c for c in ranking.candidates if arguments.include_doubtful or not c.is_doubtful)
+        wanted = (
+            c
+            for c in ranking.candidates
+            if arguments.include_doubtful or not ranking.is_left_out(c)
+        )
         if unquoted := sum(not candidate.is_quoted for candidate in wanted):
-            caveats.append(f"Left out because only packs cite them: {count(unquoted, 'finding')}.")
-    listed = ranking.listed(arguments.include_doubtful, arguments.require_quote)
+            caveats.append(f"Left out for want of a stored sentence: {count(unquoted, 'finding')}.")
+    listed = [
+        candidate
+        for candidate in ranking.listed(arguments.include_doubtful, arguments.require_quote)
+        if not arguments.role
+        or role_in(library.vocabulary, profile.disease, candidate.finding.finding_id)
+        == arguments.role
+    ]
     page = [
-        Symptom.ranked(library, profile, candidate, arguments.quotes)
+        Symptom.ranked(library, profile, candidate, arguments.quotes, subset)
         for candidate in listed[arguments.offset :][: arguments.limit]
     ]
     return _Ranked(page, [candidate.finding.finding_id for candidate in listed], caveats)
+
+
+def _on_the_subset(subset: Subset, arguments: FindSymptoms) -> str:
+    wanted = {"group": arguments.group, "stage": arguments.stage}
+    named = " and ".join(f"{name} {value}" for name, value in wanted.items() if value)
+    return (
+        f"Only the {count(subset.papers, 'paper')} that state the {named} are counted. Most papers "
+        "state none, so a finding that is missing here may still occur: ask without the filter too."
+    )
 
 
 def _by_rules(library: Library, profile: DiseaseProfile, arguments: FindSymptoms) -> _Ranked:
@@ -330,7 +400,7 @@ TOOL = LongTool(
     FindSymptoms,
     Symptoms,
     "Find a disease's symptoms",
-    "Start here for 'what does this disease look like?'. Ranks the disease's symptoms, signs and "
-    "lab findings, each with a verbatim quote or a citation, and its PMID. To check "
-    "one pair, or to see who disagrees, use explain_association.",
+    "Start here for 'what does this disease look like?', also in children or early on. Ranks its "
+    "symptoms, signs, tests and complications, each with a quote or a citation. To check one "
+    "pair, or for how common it is, use explain_association.",
 )

@@ -37,15 +37,18 @@ def on_namesakes(disease: Concept, namesakes: list[Concept]) -> list[str]:
     ]
 
 
+def on_thinness(profile: DiseaseProfile) -> list[str]:
+    name, describing = profile.disease.name, profile.counts.describing_papers()
+    return [
+        f"Thin answer: of {count(profile.papers, 'paper')} on {name} in this index and these "
+        f"filters, {describing} describe{'s' * (describing == 1)} how it looks, so a missing "
+        f'symptom says nothing. add_literature with query="{name}" (`symptomine fetch`) gets more.'
+    ] * profile.is_thin
+
+
 def notes_on(profile: DiseaseProfile, left_out: LeftOut | None = None) -> list[str]:
     """An answer on part of the disease says what was left out of that part."""
-    notes = on_namesakes(profile.disease, profile.namesakes)
-    if profile.is_thin:
-        notes.append(
-            f"Thin answer: {count(profile.papers, 'paper')} in this index and these filters name "
-            f"{profile.disease.name}, so a missing symptom says nothing. "
-            "add_literature (`symptomine fetch`) gets more."
-        )
+    notes = on_namesakes(profile.disease, profile.namesakes) + on_thinness(profile)
     left_out = left_out or profile.left_out()
     for reason, documents in sorted(left_out.documents.items()):
         notes.append(_LEFT_OUT[reason].format(count(documents, "supporting paper")))

@@ -30,6 +30,7 @@ _SOURCES: dict[str | None, tuple[Source, ...]] = {
     "reference": ("reference",),
     "web": ("web",),
     "pack": (),
+    "curated": (),
 }
 
 
@@ -67,9 +68,9 @@ class Years(Arguments):
 
 
 class Sourced(Arguments):
-    source: Literal["literature", "reference", "pack", "web", "all"] | None = Field(
+    source: Literal["literature", "reference", "pack", "curated", "web", "all"] | None = Field(
         default=None,
-        description="Stored papers, definitions, packs' citations, web pages. Default: not web.",
+        description="literature is the stored papers alone. Default: all but web.",
     )
 
     @property
@@ -79,8 +80,13 @@ class Sourced(Arguments):
 
     @property
     def scope_with_packs(self) -> Scope:
-        of_packs = _SOURCES[None if self.source == "pack" else self.source]
-        return replace(self.scope, packs=of_packs * (self.source in (None, "all", "pack")))
+        """With the packs' documents, and with curators' annotations, which have no year."""
+        scope, of_packs = self.scope, _SOURCES[None if self.source == "pack" else self.source]
+        return replace(
+            scope,
+            packs=of_packs * (self.source in (None, "all", "pack")),
+            curated=self.source in (None, "all", "curated") and not scope.has_years,
+        )
 
 
 class Filters(Sourced, Years):

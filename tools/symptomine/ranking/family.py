@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from symptomine.counting.families import subtypes_of
 from symptomine.counting.reading import within
 from symptomine.library import Library
 from symptomine.literature.document import Source
@@ -9,10 +10,11 @@ from symptomine.ranking.finding_counts import FindingCounts
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.roles import BEDSIDE, usual_role
 from symptomine.vocabulary.spelling import name_key
 
-# Below this many papers on a disease, its list of symptoms is mostly chance.
-THIN_BELOW = 10
+# A disease that fewer papers name borrows those of its namesakes.
+_BORROWS_BELOW = 10
 
 
 class Members(NamedTuple):
@@ -27,12 +29,12 @@ def family_of(
     """The diseases whose rows count for this one. With `packs`, their papers make it less thin."""
     if not include_subtypes:
         return Members({disease.id}, [])
-    family = {disease.id, *library.vocabulary.descendants(disease.id)}
+    family = {disease.id, *subtypes_of(library.vocabulary, disease.id)}
     if namesakes := _namesakes(library.vocabulary, disease, family):
         stored, scope = library.counts, Scope(packs=packs)
         parts = [*stored.stored(disease.id, True, scope), *stored.pending(disease.id, family)]
         papers, _ = FindingCounts(stored.numbering, within(scope, parts)).papers_naming(1)
-        namesakes = namesakes if papers < THIN_BELOW else []
+        namesakes = namesakes if papers < _BORROWS_BELOW else []
     return Members(family | {namesake.id for namesake in namesakes}, namesakes)
 
 
@@ -79,7 +81,8 @@ class Kin:
         if id in self._forms:
             return True
         # Headache is filed above migraine, and is its symptom all the same.
-        if finding.id not in self._classes or finding.is_sign_or_symptom:
+        is_bedside = usual_role(self._vocabulary, id) in BEDSIDE
+        if finding.id not in self._classes or finding.is_sign_or_symptom or is_bedside:
             return False
         # Mondo files a syndrome under its features (Barth syndrome under neutropenia).
         is_feature = disease.is_rare and id.startswith("HP:")

@@ -56,9 +56,11 @@ class FamilyCounts:
             self._disease, family, ((1, f) for f in index.facts(ids).values())
         )
 
-    def within(self, scope: Scope, corrections: Iterable[Counted]) -> FindingCounts:
+    def within(
+        self, scope: Scope, corrections: Iterable[Counted], others: Iterable[str] = ()
+    ) -> FindingCounts:
         parts = [*self.parts(scope), *corrections]
-        return FindingCounts(self._stored.numbering, within(scope, parts))
+        return FindingCounts(self._stored.numbering, within(scope, parts), others)
 
     @cached_property
     def rejected_support(self) -> list[Association]:

@@ -1,6 +1,6 @@
 """A family's counts within one scope, as the ranking reads them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symptomine.counting.reading import ByHolding
-from symptomine.counting.records import DIRECT, RETRACTED, TYPICAL, Counts, Measure, Numbering
+from symptomine.counting.records import (
+    BREADTH_SHIFT,
+    RETRACTED,
+    STUDY_SHIFT,
+    Counts,
+    Measure,
+    Numbering,
+)
 from symptomine.extraction.claims import Standing
 from symptomine.extraction.study import Study
 from symptomine.store.facts import HOLDINGS, STANDINGS, STUDIES, Integers
@@ -26,15 +33,16 @@ class _Table(NamedTuple):
 
 
 class FindingCounts:
-    """Each array has a number for every one of `findings`, which are those with any support."""
+    """Each array has a number for every one of `findings`, those with support, and the others."""
 
-    def __init__(self, numbering: Numbering, counts: ByHolding) -> None:
+    def __init__(self, numbering: Numbering, counts: ByHolding, others: Iterable[str] = ()) -> None:
         self._numbering = numbering
         self._counts = counts or {HOLDINGS[0]: Counts.total([])}
         self._documents = self._table(Measure.DOCUMENTS)
         supported = np.flatnonzero(np.bincount(self._documents.concept)).tolist()
-        self.numbers = np.array(sorted(supported, key=numbering.ids.__getitem__), np.int64)
-        self.findings = [numbering.ids[number] for number in self.numbers.tolist()]
+        self.findings = sorted({*others, *(numbering.ids[number] for number in supported)})
+        # A finding that was never counted takes the number of no concept.
+        self.numbers = np.array([numbering.numbers.get(id, 0) for id in self.findings], np.int64)
 
     def _table(self, measure: Measure) -> _Table:
         parts = []
@@ -50,21 +58,38 @@ class FindingCounts:
         sums = np.bincount(table.concept, table.value * weights, len(self._numbering.ids))
         return sums[self.numbers].astype(np.int64)
 
+    def _flagged(self, table: _Table, flags: int, papers_only: bool) -> Flags:
+        has_flags = table.detail & (flags | RETRACTED) == flags
+        return np.asarray(has_flags & (table.is_paper | (not papers_only)))
+
     def documents(
-        self, papers_only: bool = False, direct: bool = False, study: Study | None = None
+        self, flags: int = 0, papers_only: bool = False, study: Study | None = None
     ) -> Integers:
+        """Those that support the finding itself, and have all these flags."""
         table = self._documents
-        is_counted = table.is_paper | (not papers_only)
-        if direct:
-            is_counted = is_counted & (table.detail & DIRECT > 0)
+        is_counted = self._flagged(table, flags, papers_only)
         if study:
-            is_counted = is_counted & (table.detail // 4 == STUDIES.index(study))
+            is_counted &= table.detail % (1 << BREADTH_SHIFT) >> STUDY_SHIFT == STUDIES.index(study)
         return self._sum(table, is_counted)
 
-    def on_narrower_forms(self) -> Integers:
-        """Documents that support a narrower form of the finding, and not the finding itself."""
-        table = self._table(Measure.IMPLIED)
-        return self._sum(table, table.detail != RETRACTED) - self.documents()
+    @cached_property
+    def _implied(self) -> _Table:
+        return self._table(Measure.IMPLIED)
+
+    def with_narrower_forms(self, flags: int = 0, papers_only: bool = False) -> Integers:
+        """Documents that support the finding or a narrower form, and have all these flags."""
+        return self._sum(self._implied, self._flagged(self._implied, flags, papers_only))
+
+    def independent_documents(self, flags: int) -> NDArray[np.float64]:
+        """A document counts for less the more findings it supports: 1 over their square root."""
+        table = self._documents
+        thousandths = (1000 * 0.5 ** ((table.detail >> BREADTH_SHIFT) / 2)).astype(np.int64)
+        return self._sum(table, thousandths * self._flagged(table, flags, False)) / 1000
+
+    def describing_papers(self, findings: int = 2) -> int:
+        """Papers that clearly describe at least this many symptoms or signs."""
+        table = self._table(Measure.DESCRIBING)
+        return int(table.value[table.is_paper & (table.detail >= findings)].sum())
 
     @cached_property
     def _sureness(self) -> _Table:
@@ -75,7 +100,11 @@ class FindingCounts:
         return self._sum(table, (table.detail % 2 >= clear) & (table.is_stored | (not stored)))
 
     def mean_probabilities(self) -> NDArray[np.float64]:
-        return self._sum(self._sureness, self._sureness.detail // 2) / 1000 / self.rows()
+        return (
+            self._sum(self._sureness, self._sureness.detail // 2)
+            / 1000
+            / np.maximum(1, self.rows())
+        )
 
     def best_probabilities(self) -> NDArray[np.float64]:
         best = np.zeros(len(self._numbering.ids), np.int64)
@@ -109,10 +138,6 @@ class FindingCounts:
 
     def is_supported_for(self, diseases: Collection[str]) -> Flags:
         return self._sum(self._members, self._flags(diseases)[self._members.detail]) > 0
-
-    def typical_papers(self) -> Integers:
-        table = self._documents
-        return self._sum(table, table.is_paper & (table.detail & TYPICAL > 0))
 
     def different_members(self, among: Collection[str]) -> Integers:
         """For how many of these the papers support each finding."""

@@ -1,120 +1,104 @@
-"""The default ranking: a logistic model over findings' features. `training.ranking` fits it."""
+"""The default ranking: a disease's findings in the order of their learned scores."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from math import log
-from operator import mul
-from pathlib import Path
 
 import numpy as np
 
+from symptomine.counting.records import DIRECT
 from symptomine.library import Library
 from symptomine.ranking.features import by_the_vocabulary, features_of
+from symptomine.ranking.near_duplicates import grouped, same_in_general
 from symptomine.ranking.profile import DiseaseProfile
+from symptomine.ranking.scorer import Scorer, shipped_scorer
 from symptomine.vocabulary.concept import Concept
-from symptomine.vocabulary.lexicon import Vocabulary
 
-WEIGHTS = Path(__file__).parent / "weights.json"
-
-# One model serves all diseases: a feature has a weight for each of these, and they are blended.
-REGIMES = ("common, few papers", "common, many papers", "rare, few papers", "rare, many papers")
-Weights = dict[str, list[float]]
-_FEW_PAPERS, _MANY_PAPERS = 7, 3000
+# A list with this many findings that several documents support needs no filling.
+_WELL_SUPPORTED, _SEVERAL = 5, 3
 
 
 @dataclass(slots=True)
 class Candidate:
     finding: Concept
-    # Its place in the arrays of its `Ranking`.
+    # Its place in the features of its `Ranking`.
     place: int
     score: float
+    # Those that support it or a narrower form.
     papers: int
     inherited_papers: int
-    # No quote is clear enough for it to be listed by default, and no person has accepted it.
+    # It has no clear quote or citation, no curator has given it, and no person has accepted it.
     is_doubtful: bool
-    # A stored sentence can be shown for it. Otherwise only a pack backs it well enough.
+    # A stored sentence can be shown for it. Otherwise a pack or a curator backs it.
     is_quoted: bool = True
-    # Near-duplicates that ranked lower.
+    # One case report is all that backs it.
+    is_anecdote: bool = False
+    # Near-duplicates that it stands for.
     folded: list[Concept] = field(default_factory=list)
-
-
-@cache
-def shipped_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_text("utf-8"))
-    return weights
-
-
-def blend_of(profile: DiseaseProfile) -> list[float]:
-    """How much each of `REGIMES` applies to a disease."""
-    rare = float(profile.disease.is_rare)
-    many = min(1, max(0, log((profile.papers + 1) / _FEW_PAPERS) / log(_MANY_PAPERS / _FEW_PAPERS)))
-    return [(1 - rare) * (1 - many), (1 - rare) * many, rare * (1 - many), rare * many]
 
 
 class Ranking:
     def __init__(
-        self, library: Library, profile: DiseaseProfile, weights: Weights | None = None
+        self, library: Library, profile: DiseaseProfile, scorer: Scorer | None = None
     ) -> None:
-        self._vocabulary = vocabulary = library.vocabulary
-        counts, kin, blend = profile.counts, profile.kin, blend_of(profile)
+        self._vocabulary, self._scorer = library.vocabulary, scorer or shipped_scorer()
+        counts = profile.counts
         listable = {
             place: finding
-            for place in np.flatnonzero(profile.with_own_support()).tolist()
-            if (finding := vocabulary.known(id := counts.findings[place]))
+            for place, id in enumerate(counts.findings)
+            if (finding := library.vocabulary.known(id))
             and finding.finding_id == id
-            and finding not in kin
+            and not finding.is_vague
+            and finding not in profile.kin
         }
         places, findings = np.fromiter(listable, np.int64), list(listable.values())
-        totals = library.counts.totals(bool(profile.scope.packs))
-        self.features = features_of(vocabulary, counts, totals, places)
-        self._weights = {
-            name: sum(map(mul, blend, by_regime))
-            for name, by_regime in (weights or shipped_weights()).items()
-        }
-        terms = (self._weights[name] * feature for name, feature in self.features.items())
-        odds = sum(terms, np.zeros(len(places)))
+        self.features = features_of(library, profile, places)
         # Rounded, so that a tie is one on every processor.
-        scores = (1 / (1 + np.exp(-odds - self._weights["baseline"]))).round(12)
+        scores = (1 / (1 + np.exp(-self._scorer.log_odds(self.features)))).round(10)
         order = np.argsort(-scores, kind="stable")
+        documents = counts.with_narrower_forms()
         columns = (
-            counts.documents(papers_only=True),
-            counts.documents(papers_only=True, direct=True),
+            counts.with_narrower_forms(papers_only=True),
+            counts.with_narrower_forms(DIRECT, papers_only=True),
             counts.rows(clear=True),
             counts.rows(clear=True, stored=True),
             counts.rows(stored=True),
+            (documents == 1) & (counts.documents(study="case_report") == 1),
         )
         accepted = profile.decisions.accepted(profile.disease.id)
         # The best first.
         self.candidates: list[Candidate] = []
-        for place, score, papers, direct, clear, clear_quotes, quotes in zip(
+        for place, score, papers, direct, clear, clear_quotes, quotes, is_one_case in zip(
             order.tolist(),
             scores[order].tolist(),
             *(column[places[order]].tolist() for column in columns),
             strict=True,
         ):
-            finding = findings[place]
-            is_accepted = finding.finding_id in accepted
-            is_doubtful = not (clear or is_accepted)
-            is_quoted = bool(quotes if is_doubtful or is_accepted else clear_quotes)
-            self.candidates.append(
-                Candidate(finding, place, score, papers, papers - direct, is_doubtful, is_quoted)
-            )
+            id = findings[place].finding_id
+            is_vouched_for = id in accepted or id in profile.curated
+            is_doubtful = not (clear or is_vouched_for)
+            is_quoted = bool(quotes if is_doubtful or id in accepted else clear_quotes)
+            support = papers, papers - direct, is_doubtful, is_quoted
+            is_anecdote = is_one_case and not is_vouched_for
+            self.candidates.append(Candidate(findings[place], place, score, *support, is_anecdote))
+        is_solid = (documents >= _SEVERAL) & (counts.rows(clear=True) > 0)
+        self._is_full = is_solid[places].sum() + len(profile.curated) >= _WELL_SUPPORTED
+
+    def is_left_out(self, candidate: Candidate) -> bool:
+        """Whether it is listed only on request."""
+        return candidate.is_doubtful or (candidate.is_anecdote and self._is_full)
 
     def listed(
         self, include_doubtful: bool = False, require_quote: bool = False
     ) -> list[Candidate]:
-        kept = (c for c in self.candidates if include_doubtful or not c.is_doubtful)
-        return _fold(self._vocabulary, (c for c in kept if c.is_quoted or not require_quote))
+        """One line for each group of near-duplicates."""
+        kept = (c for c in self.candidates if include_doubtful or not self.is_left_out(c))
+        groups = grouped(self._vocabulary, (c for c in kept if c.is_quoted or not require_quote))
+        for shown, *others in groups:
+            shown.folded = [other.finding for other in others]
+        return [group[0] for group in groups]
 
     def contributions(self, candidate: Candidate) -> dict[str, float]:
         """Each group of features' term of the log-odds."""
-        terms: dict[str, float] = defaultdict(float, baseline=self._weights["baseline"])
-        for name, feature in self.features.items():
-            terms[name.partition(".")[0]] += self._weights[name] * float(feature[candidate.place])
-        return dict(terms)
+        return self._scorer.parts(self.features, candidate.place)
 
 
 def warm_up(library: Library) -> None:
@@ -129,36 +113,4 @@ def warm_up(library: Library) -> None:
     for number in np.flatnonzero(totals.supported + totals.defined).tolist():
         if vocabulary.known(id := ids[number]):
             by_the_vocabulary(vocabulary, id)
-            _same_finding_in_general(vocabulary, id)
-
-
-def _fold(vocabulary: Vocabulary, ordered: Iterable[Candidate]) -> list[Candidate]:
-    """Fold "Chronic cough" into a "Cough" that ranks above it, or the other way round."""
-    kept: dict[str, Candidate] = {}
-    kept_below: dict[str, Candidate] = {}
-    for candidate in ordered:
-        id = candidate.finding.finding_id
-        broader = _same_finding_in_general(vocabulary, id)
-        host = kept_below.get(id)
-        if broader and not host:
-            host = next((kept[other] for other in broader if other in kept), None)
-        candidate.folded = []
-        if host:
-            host.folded.append(candidate.finding)
-        else:
-            kept[id] = candidate
-            for other in broader:
-                kept_below.setdefault(other, candidate)
-    return list(kept.values())
-
-
-@lru_cache(50_000)
-def _same_finding_in_general(vocabulary: Vocabulary, id: str) -> list[str]:
-    """The ancestors whose whole name is in this one's. A site makes pain another finding."""
-    words = vocabulary.name_words(id)
-    return sorted(
-        other
-        for other in vocabulary.ancestors(id)
-        if (theirs := vocabulary.name_words(other)) < words
-        and (theirs != {"pain"} or words - theirs <= {"chronic", "acute"})
-    )
+            same_in_general(vocabulary, id)

@@ -33,15 +33,10 @@ class PairEvidence:
         self._index, self._profile, self._id = library.index, profile, finding.finding_id
         self._scope, family = profile.scope, profile.family_counts
         self.review = profile.decisions.on_pair(profile.disease.id, self._id)
-        narrower = library.vocabulary.descendants(self._id)
-        # Migraine is a headache, but is no evidence that migraine has headache.
-        itself = narrower & {profile.disease.finding_id, *profile.family}
-        self._forms = {self._id, *(narrower - itself)}
+        self.is_curated = self._id in profile.curated
+        self._forms = {self._id, *library.vocabulary.descendants(self._id)}
         self._rejected = family.rejected_rows(self._forms)
-        dropped = [row for row in self._rejected if not self._is_kept(row)]
-        if itself:
-            dropped += self._index.associations(profile.family, itself, ["supports"], packs=True)
-        corrections = family.without(dropped)
+        corrections = family.without([row for row in self._rejected if not self._is_kept(row)])
         self._counts = family.within(self._scope, corrections)
         with_animals = replace(self._scope, standings=("human", "preclinical"))
         parts = [*family.parts(with_animals, by_year=True), *corrections]

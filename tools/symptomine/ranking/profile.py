@@ -1,7 +1,7 @@
 """Everything that an index holds on one disease, within one scope."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -10,10 +10,11 @@ import numpy as np
 
 from symptomine.counting.families import typical_subtypes
 from symptomine.counting.reading import undated
+from symptomine.counting.records import TYPICAL
 from symptomine.extraction.claims import Association, QualifierRow
 from symptomine.extraction.relations.statement import Stance
 from symptomine.library import Library
-from symptomine.ranking.family import THIN_BELOW, Kin
+from symptomine.ranking.family import Kin
 from symptomine.ranking.family_counts import FamilyCounts
 from symptomine.ranking.finding_counts import FindingCounts, Flags
 from symptomine.ranking.quotes import clearest
@@ -21,11 +22,14 @@ from symptomine.store.facts import Integers
 from symptomine.store.reviews import Review
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.curated import CuratedAnnotation
 
 # A subtype that this share of the family's papers name is the disease as most people meet it.
 _MAJOR_SHARE = 0.15
 # A finding of this many different subtypes is the family's, not one member's.
 _SHARED_BY = 3
+# With fewer papers that describe a disease, which symptoms they happen to name is mostly chance.
+_THIN_BELOW = 10
 
 ByFinding = dict[str, list[Association]]
 
@@ -44,15 +48,23 @@ class DiseaseProfile:
         self.decisions = library.decisions
         self.family_counts = FamilyCounts.of(library, disease, include_subtypes, scope.packs)
         self.family, self.namesakes = self.family_counts.members
-        self.counts = self._counts_within(scope)
+        self.curated = self._annotations() if scope.curated else {}
+        self.counts = self._counts_within(scope, self.curated)
         self.papers, frequent = self.counts.papers_naming(_MAJOR_SHARE)
         # The members that speak for the disease by themselves.
         self.major = {disease.id, *(namesake.id for namesake in self.namesakes)}
         self.major |= self.typical(frequent)
         self.kin = Kin(library.vocabulary, disease, self.family)
 
-    def _counts_within(self, scope: Scope) -> FindingCounts:
-        return self.family_counts.within(scope, self.family_counts.without_rejected_support)
+    def _annotations(self) -> dict[str, Sequence[CuratedAnnotation]]:
+        """HPO's, less those of the findings that a person has rejected."""
+        found = self._library.vocabulary.curated_findings(self.disease)
+        reviews = {id: self.decisions.on_pair(self.disease.id, id) for id in found}
+        return {id: found[id] for id, review in reviews.items() if not review or review.accepts}
+
+    def _counts_within(self, scope: Scope, others: Iterable[str] = ()) -> FindingCounts:
+        family = self.family_counts
+        return family.within(scope, family.without_rejected_support, others)
 
     def rejections_of(self, rows: Iterable[Association]) -> list[Review]:
         found = (self.decisions.rejection_of(row, self.disease.id) for row in rows)
@@ -65,7 +77,7 @@ class DiseaseProfile:
 
     @property
     def is_thin(self) -> bool:
-        return self.papers < THIN_BELOW
+        return self.counts.describing_papers() < _THIN_BELOW
 
     def typical(self, members: Iterable[str]) -> set[str]:
         return typical_subtypes(self._library.vocabulary, self.disease.id, members)
@@ -174,14 +186,14 @@ class DiseaseProfile:
         return is_own_support(
             counts.is_supported_for(self.major),
             counts.different_members(self.typical(members)),
-            counts.typical_papers(),
+            counts.documents(TYPICAL, papers_only=True),
         )
 
 
 def is_own_support(
     for_a_major: Flags | bool, members: Integers | int, papers: Integers | int
 ) -> Flags:
-    """A minor subtype adds weight to its parent's symptoms, but cannot give it new ones."""
+    """Whether the support is more than the word of one or two minor subtypes."""
     return np.asarray(for_a_major | (np.minimum(members, papers) >= _SHARED_BY))
 
 

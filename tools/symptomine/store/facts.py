@@ -64,7 +64,7 @@ class DocumentFacts(NamedTuple):
 
 # The columns of each table. A document is its row in `documents`, and a concept its place in `ids`.
 SIGN, HOLDING, YEAR, STUDY, STANDING, SENTENCES = range(6)
-_WIDTHS = {"documents": 6, "support": 7, "others": 5, "mentions": 4}
+_WIDTHS = {"documents": 6, "support": 8, "others": 5, "mentions": 4}
 _STANCE = {stance: number for number, stance in enumerate(STANCES)}
 # Stands for the disease of an unrelated pair in a pack, which keeps only the finding.
 _UNKNOWN = "?"
@@ -76,7 +76,8 @@ class Facts:
     ids: list[str]
     # The sign is 1 for a document that is added, and -1 for one that is taken away.
     documents: Integers
-    # Document, disease, finding, probability in thousandths, is clear, is carried, standing.
+    # Document, disease, finding, probability in thousandths, is clear, is carried, whether it
+    # describes the disease before its late stage, and standing.
     support: Integers
     # Document, disease, finding, stance and standing, for the pairs with any other stance.
     others: Integers
@@ -97,7 +98,8 @@ class Facts:
                 pair = n, places[row.disease], places[row.finding]
                 if row.stance == "supports":
                     sureness = round(1000 * row.probability), is_clear(row), row.is_carried
-                    add_support((*pair, *sureness, _STANDING[row.standing]))
+                    describes = row.describes and row.stage != "late"
+                    add_support((*pair, *sureness, describes, _STANDING[row.standing]))
                 else:
                     add_other((*pair, _STANCE[row.stance], _STANDING[row.standing]))
             for finding in facts.unrelated:

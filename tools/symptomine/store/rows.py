@@ -95,6 +95,8 @@ class Scope:
     standings: tuple[Standing, ...] = ("human",)
     # The sources that count among the packs' documents, whose text is not stored.
     packs: tuple[Source, ...] = ()
+    # Whether HPO's annotations count too.
+    curated: bool = False
 
     def admits(self, row: Association) -> bool:
         return self.has_source_of(row) and row.standing in self.standings and self.spans(row.year)
