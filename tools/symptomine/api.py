@@ -11,6 +11,7 @@ from symptomine.progress import Progress, silent
 from symptomine.queries import (
     add_literature,
     annotate_text,
+    compare_diseases,
     compare_with_curated,
     corpus_status,
     explain_association,
@@ -68,6 +69,7 @@ class Symptomine:
     find_symptoms = _method(find_symptoms.TOOL, find_symptoms.FindSymptoms)
     explain_association = _method(explain_association.TOOL, explain_association.ExplainAssociation)
     find_diseases = _method(find_diseases.TOOL, find_diseases.FindDiseases)
+    compare_diseases = _method(compare_diseases.TOOL, compare_diseases.CompareDiseases)
     find_conditions = _method(find_conditions.TOOL, find_conditions.FindConditions)
     search_evidence = _method(search_evidence.TOOL, search_evidence.SearchEvidence)
     annotate_text = _method(annotate_text.TOOL, annotate_text.AnnotateText)

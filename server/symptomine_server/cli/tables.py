@@ -10,6 +10,7 @@ from rich.text import Text
 
 from symptomine.curation.comparison import Group
 from symptomine.queries.citations import Cited, Evidence, Judgement
+from symptomine.queries.compare_diseases import Comparison
 from symptomine.queries.compare_with_curated import Differences
 from symptomine.queries.corpus_status import Status
 from symptomine.queries.details import Condition, PooledFrequency
@@ -19,16 +20,26 @@ from symptomine.queries.find_symptoms import Symptom, Symptoms
 from symptomine.queries.mine_patterns import Patterns
 from symptomine.queries.notes import count
 from symptomine.queries.search_evidence import Matches
+from symptomine.vocabulary.roles import Role
 from symptomine_server.terminal import plain
 
 
 def show(
-    result: Symptoms | Explanation | Conditions | Patterns | Matches | Status | Differences,
+    result: Symptoms
+    | Comparison
+    | Explanation
+    | Conditions
+    | Patterns
+    | Matches
+    | Status
+    | Differences,
 ) -> None:
     console = Console(highlight=False)
     match result:
         case Symptoms():
             blocks = _symptoms(result)
+        case Comparison():
+            blocks = _comparison(result)
         case Explanation():
             blocks = _explanation(result)
         case Differences():
@@ -74,6 +85,7 @@ def _quote(evidence: Evidence, asked: str | None = None) -> Text:
         facts.append(evidence.disease)
     if evidence.stance != "supports":
         facts.append(evidence.stance)
+    facts += [evidence.treatment, *evidence.groups]
     if evidence.review:
         facts.append(_judged(evidence.review))
     if evidence.preclinical:
@@ -107,7 +119,10 @@ def _symptom(symptom: Symptom) -> Text:
     if symptom.plain_name:
         name += plain(f"\n{symptom.plain_name}", "not bold")
     name += plain(f"\n{symptom.id}", "not bold dim")
-    name += plain("\ncurated in HPO" * symptom.curated, "not bold dim")
+    stated = "; ".join(source.frequency for source in symptom.curated_in if source.frequency)
+    curated = f"\ncurated in HPO{f': {stated}' if stated else ''}"
+    name += plain(curated * symptom.curated, "not bold dim")
+    name += plain("\none case" * symptom.one_patient, "not bold yellow")
     if symptom.pooled_frequency:
         name += plain(f"\n{_pooled(symptom.pooled_frequency)}", "not bold")
     if symptom.review:
@@ -143,12 +158,14 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
     blocks: list[RenderableType] = [
         plain(f"{disease.name} ({disease.id}): {count(result.papers, 'paper')}", "bold")
     ]
-    table = _table("Symptom", "Score", "Papers", "Evidence")
-    for symptom in result.symptoms:
-        lines = [_quote(evidence, disease.id) for evidence in symptom.evidence]
-        quotes = Text("\n").join([*lines, _cited(symptom.cited)] if symptom.cited else lines)
-        table.add_row(_symptom(symptom), f"{symptom.score:.3f}", str(symptom.papers), quotes)
-    blocks += [table] if result.symptoms else []
+    # The published methods are shown in their own order, which is what they are compared by.
+    roles = get_args(Role) if result.method == "default" else [None]
+    for role in roles:
+        table = _table(f"{role or 'symptom'}s".capitalize(), "Score", "Papers", "Evidence")
+        for symptom in (s for s in result.symptoms if role in (None, s.role)):
+            backing = _backing(symptom, disease.id)
+            table.add_row(_symptom(symptom), f"{symptom.score:.3f}", str(symptom.papers), backing)
+        blocks += [table] if table.row_count else []
     if result.together:
         table = _table("Together", "Papers", "Evidence")
         for itemset in result.together:
@@ -156,6 +173,34 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
             table.add_row(names, str(itemset.papers), _quote(itemset.evidence[0], disease.id))
         blocks.append(table)
     return blocks
+
+
+def _backing(symptom: Symptom, disease: str) -> Text:
+    lines = [_quote(evidence, disease) for evidence in symptom.evidence]
+    lines += [_cited(symptom.cited)] if symptom.cited else []
+    if symptom.curated_in and not lines:
+        sources = "; ".join(dict.fromkeys(source.id for source in symptom.curated_in))
+        lines.append(plain("From curators: ", "dim") + plain(sources, "not dim cyan"))
+    return Text("\n").join(lines)
+
+
+def _comparison(result: Comparison) -> list[RenderableType]:
+    first, second = result.first, result.second
+    blocks: list[RenderableType] = [plain(f"{first.name} against {second.name}", "bold")]
+    sides = (first, second, result.favours_first), (second, first, result.favours_second)
+    for own, other, differences in sides:
+        table = _table("Finding", "Papers", "Evidence")
+        for row in differences:
+            papers = f"{row.papers} of {own.papers}, against {row.other.papers} of {other.papers}"
+            table.add_row(_symptom(row), papers, _backing(row, own.id))
+        blocks += [
+            plain(f"Favours {own.name}", "bold"),
+            table if differences else plain("Nothing."),
+        ]
+    table = _table("Shared", "In the first", "In the second")
+    for line in result.shared:
+        table.add_row(_symptom(line), _backing(line, first.id), _backing(line.second, second.id))
+    return blocks + [table] * bool(result.shared)
 
 
 def _explanation(result: Explanation) -> list[RenderableType]:
@@ -170,7 +215,9 @@ def _explanation(result: Explanation) -> list[RenderableType]:
     if result.rule:
         facts["co-occurrence"] = _pairs(result.rule.model_dump())
     facts["by year"] = _pairs(result.papers_by_year) or None
-    facts["curated in HPO"] = "yes" if result.curated else "no"
+    sources = "; ".join(f"{s.id} {s.frequency or ''}".strip() for s in result.curated_in)
+    facts["curated in HPO"] = sources or ("yes" if result.curated else "no")
+    facts["role"] = result.role
     facts["frequency"] = result.pooled_frequency and _pooled(result.pooled_frequency)
     studies = _table("Frequency", "Quote")
     for study in result.frequencies:

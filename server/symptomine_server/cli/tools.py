@@ -25,6 +25,7 @@ from symptomine_server.terminal import showing_progress, warn
 _COMMANDS = {
     "find": ("find_symptoms", ("disease",)),
     "explain": ("explain_association", ("disease", "symptom")),
+    "versus": ("compare_diseases", ("first", "second")),
     "compare": ("compare_with_curated", ("disease",)),
     "conditions": ("find_conditions", ("disease",)),
     "search": ("search_evidence", ("query",)),

@@ -5,6 +5,7 @@ from typing import Any
 from symptomine.queries import (
     add_literature,
     annotate_text,
+    compare_diseases,
     compare_with_curated,
     corpus_status,
     explain_association,
@@ -22,6 +23,7 @@ _TOOLS: list[Tool[Any, Any]] = [
     find_symptoms.TOOL,
     explain_association.TOOL,
     find_diseases.TOOL,
+    compare_diseases.TOOL,
     find_conditions.TOOL,
     search_evidence.TOOL,
     annotate_text.TOOL,
