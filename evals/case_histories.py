@@ -7,7 +7,7 @@ import argparse
 import random
 from pathlib import Path
 
-from evals.tables import unseen_articles
+from evals.tables import articles_in
 from symptomine.extraction.analyser import Analyser
 from symptomine.extraction.manifest import CLEAR_AT
 from symptomine.settings import Settings
@@ -22,9 +22,7 @@ def main() -> None:
     parser.add_argument("--least", type=float, default=CLEAR_AT, help="The lowest probability.")
     arguments = parser.parse_args()
     vocabulary = load_vocabulary(Settings().cache)
-    reports = [
-        d for d in unseen_articles(arguments.articles) if "Case Reports" in d.publication_types
-    ]
+    reports = [d for d in articles_in(arguments.articles) if "Case Reports" in d.publication_types]
     claims = [
         (analysed, row)
         for analysed in Analyser(vocabulary).extract(reports[: arguments.reports], claims_only=True)

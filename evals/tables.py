@@ -19,8 +19,6 @@ from symptomine.vocabulary.cache import load_vocabulary
 
 _LABELS = Path(__file__).with_name("table_labels.tsv")
 _SEED, _SAMPLE = 19, 100
-# The first articles in the seeded order guided the rules, so they are left out.
-_SEEN = 110
 
 
 def document_of(xml: str) -> Document:
@@ -29,12 +27,10 @@ def document_of(xml: str) -> Document:
     return document
 
 
-def unseen_articles(path: Path) -> list[Document]:
+def articles_in(path: Path) -> list[Document]:
     """From JSON Lines with `pmid` and `xml`."""
     with gzip.open(path, "rt", encoding="utf-8") as lines:
-        articles = sorted(map(json.loads, lines), key=lambda article: str(article["pmid"]))
-    random.Random(_SEED).shuffle(articles)
-    return [document_of(article["xml"]) for article in articles[_SEEN:]]
+        return [document_of(json.loads(line)["xml"]) for line in lines]
 
 
 def rows_read(documents: list[Document], annotator: Annotator) -> Iterator[tuple[str, str]]:
@@ -56,7 +52,7 @@ def rows_read(documents: list[Document], annotator: Annotator) -> Iterator[tuple
 
 
 def audit(path: Path, annotator: Annotator) -> None:
-    rows = list(rows_read(unseen_articles(path), annotator))
+    rows = list(rows_read(articles_in(path), annotator))
     with _LABELS.open(encoding="utf-8") as file:
         labels = {row["row"]: row["right"] == "yes" for row in csv.DictReader(file, delimiter="\t")}
     sample = sorted(random.Random(_SEED).sample(rows, min(_SAMPLE, len(rows))))

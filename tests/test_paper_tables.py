@@ -93,7 +93,7 @@ def test_the_cohort_is_found_from_the_percentages(read):
 
 def test_a_percentage_shows_that_fewer_were_assessed_unless_all_are_cut_off(read):
     header = "Feature|n (%) of 58 patients"
-    assert read(header, "Tremor|21 (37)", "Ascites|11 (19)") == ["Tremor 21/57", "Ascites 11/58"]
+    assert read(header, "Tremor|36 (63)", "Ascites|11 (19)") == ["Tremor 36/57", "Ascites 11/58"]
     assert read(header, "Tremor|15 (25)") == ["Tremor 15/58"]
 
 
@@ -156,6 +156,9 @@ def test_earlier_reports_are_not_this_papers_patients(read):
         ("Features", ["|Right eye|Left eye", "Cataract|+|-"]),
         ("Features", ["|Our patient|Fabry disease|Gaucher disease", "Fatigue|+|+|-"]),
         ("Features", ["|Patient 1|Patient 2|Patient 3", "Tremor|+|-|4 Hz"]),
+        ("Features", ["|Our patient|Roe et al.|Doe et al.", "Tremor|+|+|-"]),
+        ("Features", ["|Our patient|Roe et al.", "Sex|F|2 M, 3 F", "Tremor|+|+"]),
+        ("The family's features", ["|II-1|II-2|II-3", "Tremor|+|-|-", "Ascites|+|-|-"]),
     ],
 )
 def test_tables_of_other_things_give_nothing(read, caption, rows):

@@ -41,7 +41,7 @@ class Cohorts:
 
     def _is_alone(self, column: CountColumn, columns: list[CountColumn]) -> bool:
         others = (self._sheet.headings[c] for c in self._sheet.columns if c != column.place)
-        return len(columns) == 1 and not any(map(wording.PATIENT.search, others))
+        return len(columns) == 1 and not any(map(wording.NAMED_PATIENT.search, others))
 
     def _is_total(self, column: CountColumn) -> bool:
         if wording.TOTAL.search(column.heading):

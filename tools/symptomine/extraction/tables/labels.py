@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from symptomine.extraction.annotator import Annotation, Annotator
 from symptomine.extraction.mentions.mention import Mention
+from symptomine.extraction.mentions.sites import SITES
 from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.extraction.tables import wording
 from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES, Concept
@@ -30,21 +31,27 @@ class LabelReader:
 
     def __init__(self, annotator: Annotator, abbreviations: dict[str, str], footnotes: str) -> None:
         self._annotator, self.vocabulary = annotator, annotator.vocabulary
-        self._long_forms = wording.LONG_FORMS | abbreviations | dict(_DEFINED.findall(footnotes))
+        self._long_forms = wording.LONG_FORMS | dict(_DEFINED.findall(footnotes))
+        self._in_prose = abbreviations
         self._read: dict[str, tuple[Tokens, list[Mention]]] = {}
 
     def _mentions(self, text: str) -> tuple[Tokens, list[Mention]]:
         if text not in self._read:
-            spelled = _SHORT.sub(lambda short: self._long_form(short[0]), text)
+            spelled = _SHORT.sub(lambda short: self._long_form(short[0], text), text)
             tokens = Tokens(spelled[: 2 * _LONGEST_LABEL])
             found = self._annotator.mentions(tokens) if len(tokens) else []
             self._read[text] = tokens, [m for m in found if m.concept.is_clinical and not m.assumed]
         return self._read[text]
 
-    def _long_form(self, short: str) -> str:
+    def _long_form(self, short: str, text: str) -> str:
         if long_form := self._long_forms.get(short):
             return long_form
-        senses = self.vocabulary.abbreviations.get(short, []) if len(short) > 2 else []
+        # Two letters have many senses, as in "MR imaging".
+        if len(short) == 2:
+            return self._in_prose.get(short, short) if text.isupper() else short
+        if long_form := self._in_prose.get(short):
+            return long_form
+        senses = self.vocabulary.abbreviations.get(short, [])
         usual = (self.vocabulary.concept(id).name for id, share in senses if share >= _USUAL)
         return next(usual, short)
 
@@ -100,8 +107,9 @@ class LabelReader:
                 if is_first and len(others) <= _MOST_OTHER_WORDS
                 else None
             )
-        # An unknown abbreviation may change the sense, as in "RV hypertension".
-        if len(others) > _MOST_OTHER_WORDS or any(_SHORT.match(tokens.raw[p]) for p in others):
+        # A site or an unknown abbreviation may change the sense, as in "RV hypertension".
+        is_moved = any(tokens.spellings[p] in SITES or _SHORT.match(tokens.raw[p]) for p in others)
+        if is_moved or len(others) > _MOST_OTHER_WORDS:
             return None
         return Finding(widest[0], "narrower") if widest else None
 

@@ -9,12 +9,14 @@ from symptomine.extraction.mentions.mention import Sentence
 from symptomine.extraction.mentions.sentences import MAX_SENTENCE
 from symptomine.extraction.tables import wording
 from symptomine.extraction.tables.cohorts import Cohorts
-from symptomine.extraction.tables.figure import Figure
+from symptomine.extraction.tables.figure import EARLIER_REPORTS, Figure
 from symptomine.extraction.tables.labels import LabelReader, abbreviations_in
 from symptomine.extraction.tables.patient_columns import PatientColumns
 from symptomine.extraction.tables.sheet import Sheet
 from symptomine.extraction.tables.subjects import Subject, Subjects, is_syndrome
 from symptomine.literature.table_text import StoredTable
+
+_MOST_IN_A_REPORT = 10
 
 
 class PlacedFigure(NamedTuple):
@@ -44,6 +46,8 @@ def figures_in(annotation: Annotation, annotator: Annotator) -> Iterator[PlacedF
             if of_treatment and _is_an_outcome(sheet, figure):
                 continue
             if _is_a_manifestation(sheet, figure) and len(figure.row.line.text) <= MAX_SENTENCE:
+                if _is_from_the_literature(annotation.document.title, figure):
+                    figure = figure._replace(group=EARLIER_REPORTS)
                 row = sentences[bisect_left(starts, figure.row.line.start)]
                 is_subject = subject and subject.disease == figure.disease
                 yield PlacedFigure(
@@ -66,6 +70,13 @@ def _figures(sheet: Sheet, subject: Subject | None) -> Iterator[Figure]:
     # The authors' own sum is better than ours, where they give one that can be read.
     stated = list(cohorts.figures()) if cohorts.has_own_or_total else []
     return iter(stated) if any(f.count.total for f in stated) else patients.figures()
+
+
+def _is_from_the_literature(title: str, figure: Figure) -> bool:
+    """A paper with a review counts other papers' patients, unless its title claims them."""
+    total = figure.count.total or 0
+    is_many = total >= _MOST_IN_A_REPORT and str(total) not in title
+    return is_many and not figure.group and wording.REVIEW.search(title) is not None
 
 
 def _is_an_outcome(sheet: Sheet, figure: Figure) -> bool:

@@ -1,11 +1,12 @@
 """A stored table, with its rows labelled and its columns' headings gathered."""
 
+import re
 from collections.abc import Iterable
 
 from symptomine.extraction.tables import wording
 from symptomine.extraction.tables.cells import plain, read_count
 from symptomine.extraction.tables.labels import LabelReader
-from symptomine.extraction.tables.rows import FindingRow, label_columns, rows_of
+from symptomine.extraction.tables.rows import FindingRow, Row, label_columns, rows_of
 from symptomine.literature.table_text import StoredTable
 from symptomine.vocabulary.concept import Concept
 
@@ -20,8 +21,8 @@ class Sheet:
         width, headings = label_columns(table), table.headings()
         self.columns = range(width, len(headings))
         self.rows = list(rows_of(table, width, labels))
-        self.row_labels = [headings[0], *(row.label for row in self.rows)]
         self.findings = [row for row in self.rows if isinstance(row, FindingRow)]
+        self._labelled: dict[re.Pattern[str], list[Row]] = {}
         naming = [
             row
             for place, row in enumerate(self.rows)
@@ -48,6 +49,12 @@ class Sheet:
 
     def has_earlier_reports(self, columns: Iterable[int]) -> bool:
         return self.is_review or any(map(self.is_earlier, columns))
+
+    def cells(self, label: re.Pattern[str], column: int) -> list[str]:
+        """The column's cells in the rows with such a label, but for blank ones."""
+        if label not in self._labelled:
+            self._labelled[label] = [row for row in self.rows if label.search(row.label)]
+        return [row.cells[column] for row in self._labelled[label] if row.cells[column]]
 
     def counts(self, column: int) -> int:
         """How many findings have a count in the column. A 0 or a 1 may be one patient's mark."""

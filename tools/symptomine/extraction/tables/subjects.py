@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from symptomine.extraction.annotator import Annotation
 from symptomine.extraction.mentions.mention import Mention, Sentence
+from symptomine.extraction.mentions.sites import regions_named
 from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.extraction.tables import wording
 from symptomine.literature.table_text import StoredTable
 from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES, Concept
 from symptomine.vocabulary.lexicon import Vocabulary
+from symptomine.vocabulary.spelling import name_key
 
 # A disease that the whole paper names no more often than this may be named in passing.
 _FEW = 3
+_NEOPLASM = "MONDO:0005070"
 _LONG_WORD = re.compile("[a-z]{5,}")
 _SYMBOL = re.compile(r"\b[A-Z][A-Z\d]{2,}(?:orf\d+|-\d\b)?")
 
@@ -28,7 +31,11 @@ class Subject(NamedTuple):
 
 def is_syndrome(disease: Concept) -> bool:
     """Whether it is a rare disease that is not also a finding of others."""
-    return disease.is_rare and not disease.finding_id.startswith(PHENOTYPE_PREFIXES)
+    return disease.is_rare and not _is_also_a_finding(disease)
+
+
+def _is_also_a_finding(disease: Concept) -> bool:
+    return disease.finding_id.startswith(PHENOTYPE_PREFIXES)
 
 
 class Subjects:
@@ -53,9 +60,15 @@ class Subjects:
             if mention.span(tokens).end <= end
         ]
         paper = self._of_paper(rows)
+        if paper and self._is_a_tumour_at_one_site(paper.disease):
+            return None
         named = [s for s in named if _may_be_subject(s.disease, rows)] or named * (not paper)
         if not named:
             return paper or self._of_band(title.text, caption[0].number)
+        # The patients have two diseases, or each has one of them.
+        diagnoses = [s for s in named if not (_is_also_a_finding(s.disease) or s.disease.gene)]
+        if not all(self._vocabulary.are_kin(s.disease, diagnoses[0].disease) for s in diagnoses):
+            return None
         own = self._only(named)
         if paper and is_syndrome(paper.disease):
             kin = [s for s in named if self._vocabulary.are_kin(s.disease, paper.disease)]
@@ -75,6 +88,8 @@ class Subjects:
         titled = [s for s in front if s.named_in == 0 and title]
         syndromes = [s for s in titled if is_syndrome(s.disease) and not s.disease.gene]
         gene = self._gene_in_title()
+        if wording.NEW_DISEASE.search(title) and not gene:
+            return None
         if syndromes and (not gene or any(self._times[s.disease.id] > _FEW for s in syndromes)):
             return self._only(syndromes)
         # A title may name only a gene or a sign, and leave the syndrome to the abstract.
@@ -90,7 +105,17 @@ class Subjects:
             kinds = [kind for kind in (wording.LOSS, wording.GAIN) if kind.search(title)]
             alike = [s for s in often if kinds and all(k.search(s.disease.name) for k in kinds)]
             return self._only(alike) or self._of_band(title, 0)
+        # A title may spell out a syndrome that has no known name, finding by finding.
+        if wording.UNKNOWN_SYNDROME.search(title):
+            titled = [s for s in titled if "syndrome" in s.disease.name]
         return self._only(often) or self._only(titled)
+
+    def _is_a_tumour_at_one_site(self, disease: Concept) -> bool:
+        """A tumour's symptoms depend on its site, which the title may give and its name not."""
+        if _NEOPLASM not in self._vocabulary.ancestors(disease.id):
+            return False
+        title = name_key(self._annotation.document.title).split()
+        return bool(regions_named(title)) and not regions_named(name_key(disease.name).split())
 
     def _of_band(self, text: str, named_in: int) -> Subject | None:
         """The syndrome of a band that is lost or gained, which papers word in many ways."""

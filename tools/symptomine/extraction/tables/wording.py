@@ -19,7 +19,7 @@ OTHER_SUBJECT = _words(
     causes?~of a?etiolog\w+~of indications? reasons? differential timeline chronology criteria~for
     (?:before|during|after|following)~(?:\S+~){0,3}(?:treatment|therapy|surgery|transplant\w*)
     response~to efficacy immunohistochemi\w+~(?:results|profile|stain\w*) mice mouse rats dogs cats
-    relatives (?:of|in)~(?:the~)?(?:control|healthy|unaffected|donor)s?"""
+    relatives complicated~by (?:of|in)~(?:the~)?(?:control|healthy|unaffected|donor)s?"""
 )
 OF_COMORBIDITY = _words(r"co-?morbid\w* underlying concomitant pre-?existing co-?existing")
 # Under such a caption or heading, a row that names a disease is a manifestation.
@@ -29,8 +29,8 @@ OF_FINDINGS = _words(
 )
 OF_EARLIER_REPORTS = _words(
     r"""(?<!presently~)(?<!newly~)(?<!-)reported(?!~(?:here|in~this|symptoms|kindred|family))
-    published
-    literature previous(?:ly)?(?!~(?:treat|ther|surg)) earlier other~(?:reports|studies|series)"""
+    published literature previous(?:ly)?(?!~(?:treat|ther|surg)) earlier
+    other~(?:reports|studies|series)"""
 )
 # In a paper on a treatment, complications and outcomes are the treatment's.
 OF_TREATMENT = _words(
@@ -39,6 +39,9 @@ OF_TREATMENT = _words(
 )
 OUTCOMES = _words("complications? outcomes? events?")
 GENE_CHANGE = _words(r"mutations? variants? deficiency related")
+OF_A_FAMILY = re.compile(r"(?i)^(?!.*(?:\baffected|patients)).*(?:famil|pedigree|kindred|carriers)")
+REVIEW = _words("review literature meta-analysis")
+NEW_DISEASE = _words(r"(?:new|novel)~(?:\w+~)?(?:syndrome|disorder)~(?:of|with|characteri[sz]ed)")
 COMPARISON = _words(r"compared in~comparison versus vs")
 # A deletion's patients have the title's disease as one finding among others.
 CHROMOSOME_BAND = re.compile(r"\b(?:\d\d?|X)[pq](?:\d|ter|\b)|(?i:\bchromosom\w+ \d|microd[eu])")
@@ -81,8 +84,8 @@ COUNTED = _words("n no number numbers count")
 PERCENT = re.compile(r"(?i)%|per ?cent")
 TIME = _words(
     r"""(?:day|d|week|month|year|visit)~?\d+
-    \d[\d.]*~?(?:h|hours?|days?|weeks?|months?|mo|y|yrs?|years?)(?![-~]old) baseline admission
-    onset at~diagnosis at~presentation initial follow[-~]?up discharge before after pre post
+    \d[\d.]*~?(?:h|hours?|days?|weeks?|months?|mo|y|yrs?|years?)(?![-~]old) baseline admission onset
+    at~diagnosis at~presentation initial follow[-~]?up discharge before after pre post
     (?:pre|post)-?(?:op|treat)\w* episode relapse cumulative during (?:jan|febr)uary march april
     june july august (?:septem|octo|novem|decem)ber"""
 )
@@ -94,13 +97,17 @@ SUBGROUP = _words(
     young\w* old\w* (?:non-?)?survivors? died dead alive (?:non-?)?fatal mild moderate
     (?:non-?)?severe early late group type family with without positive negative [<>≤≥]~?\d+"""
 )
-PATIENT = re.compile(
-    r"(?i:\b(?:patients?|case|subject|pt|individual|proband|sib\w*|brother|sister|twin|son|daughter"
-    r"|child)(?![a-z]))|(?:^|, )#?(?:[A-Z]{0,4}[ .:_-]?\d+|[IVX]+[ .:_–-]?\d+)\b(?! [a-z]{4})"
+# "Patient 2", "our case", "III:4", "P7", a code or a bare number.
+NAMED_PATIENT = re.compile(
+    r"(?i:\b(?:patient|case|subject|pt|individual|proband|sib(?:ling)?|brother|sister|twin|son"
+    r"|daughter|child|fetus)(?![a-z]))"
+    r"|(?:^|, )(?:#?[PSC]?(?!19\d\d\b|20\d\d\b)\d+[a-z]?|[A-Z]{2,4}\d\d+|[IVX]+[ .:_-]?\d+)"
+    r"(?:$|,| ?[(\[])"
 )
-ONE_PATIENT = re.compile(r"(?i)(?:patient|case) ?\d+(?:,|$)")
+NUMBERED_PATIENT = re.compile(r"(?i)(?:patient|case) ?\d+(?:,|$)")
 MANY_PATIENTS = re.compile(
     r"(?i)\bn ?= ?(?!1\b)\d|(?<![\w.-])(?!1 )\d+ (?:\w+ )?(?:patients|cases)|%|frequen|typical"
+    r"|patients with|\bn ?\d\d"
     r"|(?:patients|cases) \d+ ?(?:[-–,&]|and) ?\d"
 )
 KIND_OF_DISEASE = _words(
@@ -115,15 +122,16 @@ IDENTITY = re.compile(
     r"|reports?|publication|family|pedigree)\b(?! (?:history|with))"
 )
 SOURCE = _words(r"ref(?:erence)?s?\.? authors? source publication")
-AGE = _words("age")
-SEX = _words("sex gender (?:fe)?male [MF](?=[/,)])")
+AGE = re.compile(r"(?i)^(?!.*(?:mean|median|range|average)).*\bage\b")
+SEX = _words("sex gender")
 DIAGNOSIS = re.compile(
-    r"(?i)(?:(?:clinical|final) )?(?:diagnos[ie]s|disease|status|affected|phenotype)\W*$"
+    r"(?i)^(?:(?:clinical|final) )?(?:diagnos[ie]s|disease|status|affected|phenotype)\W*$"
 )
 GENOTYPE = _words(r"mutations? genotype variants?")
-WILD_TYPE = re.compile(r"(?i)-|-/-|no|none|negative|normal|wt(?:/wt)?|wild[- ]?type")
+NONE = re.compile(r"(?i)-|-/-|no|none|negative|normal|wt(?:/wt)?|wild[- ]?type")
 COHORT_SIZE = re.compile(
-    r"(?i)(?:total )?(?:n|no\.?|number|total)(?: of)?(?: (?:patients|cases|subjects))?\W*n?\W*$"
+    r"(?i)^(?:total )?(?:n|no\.?|number|total)(?: of)?"
+    r"(?: (?:patients|cases|subjects|individuals|affected))?\W*n?\W*$"
 )
 # The rows under such a heading are no findings of the disease.
 OTHER_SECTION = _words(
@@ -131,8 +139,8 @@ OTHER_SECTION = _words(
     (?:medical|past|family)~history ^history risk predisposing a?etiolog\w+ causes? treatments?
     therap\w+ medications? adverse side[-~]effects? toxicit\w+ (?:post|peri|intra)-?operative
     indications? reasons? triggers? precipitating diagnos[ie]s~of ^diagnos[ie]s ^diseases?$
-    ^primary~(?:\w+~)?(?:diseases?|diagnos[ie]s) maternal parents? mother father
-    (?:medical|chronic)~(?:conditions?|illness\w*|diseases?) histolog\w+"""
+    (?:systemic|associated|other)~diseases? ^primary~(?:\w+~)?(?:diseases?|diagnos[ie]s) maternal
+    parents? mother father (?:medical|chronic)~(?:conditions?|illness\w*|diseases?) histolog\w+"""
 )
 # A label with one of these words counts something else than the patients who have its finding.
 NOT_A_FINDING = word_set(
@@ -154,9 +162,9 @@ LONG_FORMS = {
 }
 # These leave a label's finding as it is.
 FILLER = word_set(
-    """n the a an of and or with in at any presence present presenting presentation clinical
-    symptom sign feature finding patients cases yes total overall evidence documented on by mri
-    ct imaging ultrasound examination admission diagnosis episodes problems congenital s"""
+    """n the a an of and or with in at any presence present presenting presentation clinical symptom
+    sign feature finding patients cases yes total overall evidence documented on by mri ct imaging
+    ultrasound examination admission diagnosis episodes problems congenital s"""
 )
 # Common illnesses, which a cohort's table lists whatever its disease is.
 COMORBIDITIES = _words(
@@ -170,6 +178,17 @@ PRESENT_ROW = re.compile(r"(?i)(?:yes|present|positive|\+)\W*n?\W*$")
 
 # Cells
 
+ONE_SEX = re.compile(
+    r"(?i:\b(?:(?:fe)?male|boy|girl|(?:wo)?man)\b)|(?<![A-Za-z])[MFmf♀♂](?![A-Za-z.])"
+)
+SEVERAL_SEXES = re.compile(
+    r"(?i)\b(?:(?:fe)?males|boys|girls|both)\b|\d ?: ?\d|m.*\bf|f.*\bm|\df.*\dm|\dm.*\df"
+)
+ONE_AGE = re.compile(r"(?i)\d[\d.]* ?[a-z]{0,6}\.?(?:,? \d+ ?[a-z]{1,6})?")
+OF_SEVERAL = re.compile(
+    r"(?i)^\d+ ?/ ?\d+|\bin \d+ ?/ ?\d+|^[\d.]+ ?%|\b(?:most|almost all|common|rarely)\b"
+    r"|, both$|\w patients$"
+)
 PRESENT = re.compile(
     r"(?i)\(?\d?\++(?! ?/ ?-)|(?:yes|present|positive|pos)\b(?!.*\bno\b)|[yx✓✔√●■×ν]$|y \("
 )
