@@ -45,6 +45,7 @@ QUESTIONS = [
     ("search_evidence", {"disease": "asthma", "limit": 7, "offset": 3, "to_year": 2003}),
     ("search_evidence", {"symptom": "cough", "stance": "supports"}),
     ("search_evidence", {"disease": "asthma", "symptom": "fever"}),
+    ("search_evidence", {"document": "PMID:3"}),
     ("lookup_concept", {"query": "asthma"}),
     ("mine_patterns", {"disease": "asthma"}),
     ("corpus_status", {}),

@@ -57,7 +57,7 @@ def read(annotator):
 def summary(document, annotator):
     figures = (placed.figure for placed in figures_in(annotator.annotate(document), annotator))
     return [
-        f"{f.row.finding.concept.finding_name} {f.count.n}/{f.count.total} {f.group}".strip()
+        f"{f.row.finding.concept.finding_name} {f.stated.n}/{f.stated.total} {f.group}".strip()
         + f" in {f.disease.name}" * (f.disease.name != "Wilson disease")
         for f in figures
     ]
@@ -158,7 +158,7 @@ def test_earlier_reports_are_not_this_papers_patients(read):
         ("Features", ["|Patient 1|Patient 2|Patient 3", "Tremor|+|-|4 Hz"]),
         ("Features", ["|Our patient|Roe et al.|Doe et al.", "Tremor|+|+|-"]),
         ("Features", ["|Our patient|Roe et al.", "Sex|F|2 M, 3 F", "Tremor|+|+"]),
-        ("The family's features", ["|II-1|II-2|II-3", "Tremor|+|-|-", "Ascites|+|-|-"]),
+        ("The family's features", ["|II-1|II-2|II-3", *["Tremor|+|-|-", "Ascites|+|-|-"] * 2]),
     ],
 )
 def test_tables_of_other_things_give_nothing(read, caption, rows):
@@ -217,7 +217,7 @@ def test_any_table_is_stored_whole_and_gives_only_possible_counts(annotator, row
         assert not stored.footnotes
         assert all((row.start, row.end) in spans for row in stored.rows)
     for placed in figures_in(annotation, annotator):
-        n, total, _ = placed.figure.count
+        n, total, _ = placed.figure.stated
         assert n is None or total is None or 0 <= n <= total > 0
 
 
@@ -235,7 +235,7 @@ def test_any_table_is_stored_whole_and_gives_only_possible_counts(annotator, row
 def test_a_table_past_a_limit_is_left_out_and_the_paper_kept(table, reason):
     document = parsed(article(f"<p>It causes tremor.</p>{wrapped(table)}"))
     assert document.body.startswith("It causes tremor.")
-    assert tables_left_out(document.body) == [f"Table 2 is left out: {reason}"]
+    assert tables_left_out(document.body) == [f"Table 2, because {reason}"]
 
 
 def test_html_bioc_and_oasis_give_the_same_table_as_jats():
@@ -272,7 +272,9 @@ def test_figures_reach_every_answer(run):
     Path("a.nxml").write_text(article(wrapped(first), abstract=said))
     second = wrapped(markup("Sign|n/N", "Tremor|0/10", "Dystonia|5/10")) + wrapped("<graphic/>")
     Path("b.nxml").write_text(article(second, "Wilson disease in another town", 6))
-    assert run("ingest", "a.nxml", "b.nxml").returncode == 0
+    done = run("ingest", "a.nxml", "b.nxml")
+    assert done.returncode == 0
+    assert "b.nxml: left out Table 2, because" in done.stdout + done.stderr
 
     claims = call("search_evidence", document="5")["evidence"]
     assert [(c.get("table"), c["stance"], c["frequency"]["n"]) for c in claims] == [
@@ -287,7 +289,7 @@ def test_figures_reach_every_answer(run):
     assert claims[3]["frequency"]["group"] == 'the row "Mild anemia"'
     narrowed = call("search_evidence", document="PMID:6", symptom="tremor")
     assert narrowed["total"] == 1
-    assert "Table 2 is left out: its cells are not given." in narrowed["notes"]
+    assert "Left out: Table 2, because its cells are not given." in narrowed["notes"]
     assert "No document" in run("call", "search_evidence", '{"document": "7"}').stderr
 
     pooled = call("explain_association", disease="Wilson disease", symptom="tremor")

@@ -34,8 +34,9 @@ STATED_FREQUENCY_AT = 0.1
 IMPLIED_FREQUENCY_AT = 0.6
 CARRIED_FREQUENCY_AT = 0.8
 
-# The probability of a table row's claim, which rules read: about the share that proved right.
-TABLE_PROBABILITY = 0.92
+# Rules read tables and give no probability. This one makes a row a clear quote, but lets a sure
+# sentence come before it.
+TABLE_PROBABILITY = 0.85
 
 # Clear quotes. These were set on 800 model-labelled first quotes, so that nine in ten support
 # their claim. There, a carried disease was right less often than its probability says.

@@ -18,6 +18,7 @@ from symptomine.literature.formats.detection import HEAD, is_random_access, read
 from symptomine.literature.formats.fields import reason_for
 from symptomine.literature.formats.pdf.reader import Omission
 from symptomine.literature.limits import MAX_RECORD_BYTES, MAX_WHOLE_FILE, Metered
+from symptomine.literature.table_text import tables_left_out
 
 _GZIP = b"\x1f\x8b"
 # Hidden files, Office's locks, and what comes with a download or a mirror of PubMed.
@@ -91,6 +92,8 @@ def _readable(path: Path, on_omission: Callable[[Omission], None]) -> Iterator[R
             elif isinstance(record, Document) and len(record.text) > MAX_TEXT:
                 yield Broken(str(path), None, f"{record.id} is over {MAX_TEXT:,} characters")
             else:
+                if isinstance(record, Document) and (tables := tables_left_out(record.body)):
+                    on_omission(Omission(str(path), tables))
                 yield record
     except (OSError, EOFError, zlib.error) as error:
         yield Broken(str(path), None, f"cannot be read to its end: {error}", ends_file=True)

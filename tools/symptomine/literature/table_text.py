@@ -16,7 +16,7 @@ from typing import NamedTuple
 Grid = list[list[str]]
 
 _RULE = re.compile(r"\n\|(?: --- \|)+(?=\n|\Z)")
-_LEFT_OUT = re.compile(r"\[(.{1,60} is left out: .*)\]$", re.MULTILINE)
+_LEFT_OUT = re.compile(r"^\[Left out: (.{1,200})\]$", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -84,11 +84,12 @@ def written(title: str, header: Grid, rows: Grid, footnotes: Sequence[str]) -> s
 
 def left_out(title: str, reason: str) -> str:
     """The paragraph that stands in for a table which is not stored."""
-    return f"[{title.partition('. ')[0].rstrip('.')[:60]} is left out: {reason}]"
+    return f"[Left out: {title.partition('. ')[0].rstrip('.')[:60]}, because {reason}]"
 
 
 def tables_left_out(body: str) -> list[str]:
-    return _LEFT_OUT.findall(body) if " is left out: " in body else []
+    """Each one's label with the reason."""
+    return _LEFT_OUT.findall(body) if "[Left out: " in body else []
 
 
 def is_table(paragraph: str) -> bool:

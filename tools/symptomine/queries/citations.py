@@ -171,7 +171,7 @@ def cite(
 
 
 def quote_key(row: Association) -> tuple[str, int, str, str]:
-    """What tells one quote of a pair from another, in the order of the text."""
+    """What tells one quote of a pair from another."""
     return row.document, row.sentence, row.disease, row.finding
 
 

@@ -26,7 +26,7 @@ def claims_of(
     quotes = {quote_key(row): row for row in (*(f.quote for f in frequencies), *claims)}
     asked = [
         row
-        for _, row in sorted(quotes.items())
+        for row in sorted(quotes.values(), key=lambda row: (row.finding_start, row.disease))
         if row.disease in (search.diseases or [row.disease])
         and row.finding in (search.findings or [row.finding])
         and search.stance in (None, row.stance)
@@ -51,7 +51,7 @@ def _on_tables(stored: Stored, claims: list[Association]) -> list[str]:
         for table in tables_in(document.text, len(document.text) - len(document.body))
         if not any(table.title.start < start < table.end for start in quoted)
     ]
-    notes = [f"{note}." for note in tables_left_out(document.body)[:_MOST_NAMED]]
+    notes = [f"Left out: {note}." for note in tables_left_out(document.body)[:_MOST_NAMED]]
     if silent:
         more = " and more" * (len(silent) > _MOST_NAMED)
         notes.append(f"No claim was read from: {', '.join(silent[:_MOST_NAMED])}{more}.")

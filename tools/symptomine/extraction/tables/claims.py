@@ -20,10 +20,10 @@ def with_table_claims(
     """A pair keeps one claim, whose count is that of the most patients of this paper's own."""
     claims = {row[:2]: row for row in analysed.associations}
     details, mentions = list(analysed.details), list(analysed.mentions)
-    counts: dict[tuple[object, ...], tuple[int, int]] = {}
+    counts: dict[tuple[str, str], tuple[int, int]] = {}
     for placed in figures:
         figure, row = placed.figure, _claim(annotation, placed)
-        pair, (n, total, percent) = row[:2], figure.count
+        pair, (n, total, percent) = row[:2], figure.stated
         old = claims.get(pair, row)
         if old.stance == row.stance:
             # The prose may tell more about the same patients.

@@ -14,8 +14,8 @@ WITH_EARLIER_REPORTS = "these patients and those of earlier reports"
 class Figure(NamedTuple):
     disease: Concept
     row: FindingRow
-    # It is empty where the row shows the finding, but not how many patients have it.
-    count: Count
+    # This is empty where the row shows the finding, but not how many patients have it.
+    stated: Count
     # The first and the last column that it is read from.
     columns: tuple[int, int]
     group: str = ""

@@ -13,6 +13,7 @@ from symptomine.vocabulary.concept import Concept
 _FEWEST_PATIENTS, _MANY_KINDS = 2, 10
 # The share of a table's findings that a healthy person may have by chance.
 _SIGNS_OF_THE_HEALTHY = 0.1
+_FEWEST_TO_TELL_HEALTH = 4
 
 
 class PatientColumns:
@@ -28,14 +29,14 @@ class PatientColumns:
     def _takes_in_the_healthy(self) -> bool:
         """A family's table may show its healthy members without saying who they are."""
         rows = self._sheet.findings
+        if len(rows) < _FEWEST_TO_TELL_HEALTH or not wording.OF_A_FAMILY.match(self._sheet.caption):
+            return False
         healthy = sum(
             sum(self._legend.mark(row.cells[column]) in ("present", "other") for row in rows)
             <= len(rows) * _SIGNS_OF_THE_HEALTHY
             for column in self.columns
         )
-        return (
-            bool(wording.OF_A_FAMILY.match(self._sheet.caption)) and healthy > len(self.columns) / 4
-        )
+        return healthy > len(self.columns) / 4
 
     def figures(self) -> Iterator[Figure]:
         own = self._own_patients()

@@ -15,11 +15,16 @@ from symptomine.vocabulary.concept import Concept
 def person_columns(sheet: Sheet) -> list[int]:
     if any("%" in row.label for row in sheet.findings):
         return []
-    columns = [column for column in sheet.columns if _is_one_person(sheet, column)]
+    verdicts = {column: _is_one_person(sheet, column) for column in sheet.columns}
+    columns = [column for column in sheet.columns if verdicts[column]]
+    # A count of only some of the earlier patients would not be the row's count.
+    if any(verdicts[column] is None and sheet.is_earlier(column) for column in sheet.columns):
+        columns = [column for column in columns if not sheet.is_earlier(column)]
     return [] if _repeat_a_person(sheet, columns) else columns
 
 
-def _is_one_person(sheet: Sheet, column: int) -> bool:
+def _is_one_person(sheet: Sheet, column: int) -> bool | None:
+    """None if nothing tells."""
     heading = sheet.headings[column]
     last = heading.rpartition(", ")[2]
     if wording.TOTAL.search(heading) or wording.MANY_PATIENTS.search(last):
@@ -35,7 +40,8 @@ def _is_one_person(sheet: Sheet, column: int) -> bool:
     if wording.KIND_OF_DISEASE.search(last) or sheet.labels.diseases(last):
         return False
     ages = sheet.cells(wording.AGE, column)
-    return any(map(wording.NOT_ASSESSED.match, sexes)) or any(map(wording.ONE_AGE.fullmatch, ages))
+    has_no_sex_given = any(map(wording.NOT_ASSESSED.match, sexes))
+    return has_no_sex_given or any(map(wording.ONE_AGE.fullmatch, ages)) or None
 
 
 def _sums_up_several(sheet: Sheet, column: int) -> bool:
@@ -43,7 +49,9 @@ def _sums_up_several(sheet: Sheet, column: int) -> bool:
     is_named = wording.NAMED_PATIENT.search(sheet.headings[column])
     if not is_named and any((size.n or 0) > 1 for size in sizes):
         return True
-    return any(wording.OF_SEVERAL.search(row.cells[column]) for row in sheet.findings)
+    # One patient's cell may hold a score such as "4/5".
+    several = sum(bool(wording.OF_SEVERAL.search(row.cells[column])) for row in sheet.findings)
+    return several > (len(sheet.findings) / 3 if is_named else 0)
 
 
 def _repeat_a_person(sheet: Sheet, columns: Sequence[int]) -> bool:

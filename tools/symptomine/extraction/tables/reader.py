@@ -69,12 +69,12 @@ def _figures(sheet: Sheet, subject: Subject | None) -> Iterator[Figure]:
         return cohorts.figures()
     # The authors' own sum is better than ours, where they give one that can be read.
     stated = list(cohorts.figures()) if cohorts.has_own_or_total else []
-    return iter(stated) if any(f.count.total for f in stated) else patients.figures()
+    return iter(stated) if any(f.stated.total for f in stated) else patients.figures()
 
 
 def _is_from_the_literature(title: str, figure: Figure) -> bool:
     """A paper with a review counts other papers' patients, unless its title claims them."""
-    total = figure.count.total or 0
+    total = figure.stated.total or 0
     is_many = total >= _MOST_IN_A_REPORT and str(total) not in title
     return is_many and not figure.group and wording.REVIEW.search(title) is not None
 
@@ -90,7 +90,7 @@ def _is_a_manifestation(sheet: Sheet, figure: Figure) -> bool:
     finding = row.finding.concept
     if vocabulary.are_kin(disease, finding) or disease.finding_id == finding.finding_id:
         return finding.id in vocabulary.ancestors(disease.id) and is_syndrome(disease)
-    if row.finding.fit == "narrower" and figure.count.percent == 0:
+    if row.finding.fit == "narrower" and figure.stated.percent == 0:
         return False
     if finding.kind != "disease" and not wording.COMORBIDITIES.search(row.label):
         return True

@@ -59,9 +59,13 @@ def rows_of(table: StoredTable, width: int, labels: LabelReader) -> Iterator[Row
         # "Any comorbidity" has a count of its own, and also heads the rows below it.
         if wording.OF_COMORBIDITY.search(label):
             section = group = label
-        is_other = wording.OTHER_SECTION.search(group) and not wording.OF_FINDINGS.search(group)
-        is_other = is_other or wording.OTHER_SUBJECT.search(group)
-        if not is_other and (finding := labels.finding(label, group)):
+        if not _is_of_other_things(group) and (finding := labels.finding(label, group)):
             yield FindingRow(line, cells, label, finding, column, group)
         else:
             yield Row(line, cells, label)
+
+
+def _is_of_other_things(section: str) -> bool:
+    if wording.OTHER_SUBJECT.search(section):
+        return True
+    return bool(wording.OTHER_SECTION.search(section)) and not wording.OF_FINDINGS.search(section)

@@ -31,7 +31,7 @@ class Sheet:
             or (place == 0 and not row.label)
         ]
         self.headings = [
-            ", ".join(filter(None, [plain(heading), *(row.cells[column] for row in naming)]))
+            ", ".join(filter(None, [plain(heading), *(_name(row, column) for row in naming)]))
             for column, heading in enumerate(headings)
         ]
         # Whether the caption says that other papers' patients are in the table.
@@ -63,3 +63,9 @@ class Sheet:
 
     def is_same(self, named: Concept, disease: Concept) -> bool:
         return self.labels.vocabulary.are_kin(named, disease)
+
+
+def _name(row: Row, column: int) -> str:
+    """In a row of references, a bare number is a citation and not a patient's number."""
+    cell = row.cells[column]
+    return f"[{cell}]" if cell[:1].isdigit() and wording.SOURCE.fullmatch(row.label) else cell

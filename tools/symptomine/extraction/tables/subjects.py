@@ -50,6 +50,15 @@ class Subjects:
         self, table: StoredTable, caption: list[Sentence], rows: Collection[str]
     ) -> Subject | None:
         """`rows` are the ids of the table's findings, which are not what its patients share."""
+        subject, gene = self._named(table, caption, rows), self._gene_in_title()
+        if subject and gene and wording.LOSS.search(subject.disease.name):
+            # A mutation in one gene is not the deletion that it resembles.
+            return None if wording.LOSS.search(gene.name) else Subject(gene, 0)
+        return subject
+
+    def _named(
+        self, table: StoredTable, caption: list[Sentence], rows: Collection[str]
+    ) -> Subject | None:
         tokens, title = self._annotation.tokens, table.title
         comparison = wording.COMPARISON.search(title.text)
         end = title.start + comparison.start() if comparison else title.end
@@ -164,13 +173,16 @@ def _diseases(sentence: Sentence, tokens: Tokens) -> list[Mention]:
         for mention in sentence.mentions
         if mention.concept.is_disease
         and not (mention.concept.is_vague or mention.assumed or mention.negation)
-        and (mention.concept.gene or not _only_modifies(mention, tokens))
+        and (mention.concept.gene or not _is_part_of_a_name(mention, tokens))
     ]
 
 
-def _only_modifies(mention: Mention, tokens: Tokens) -> bool:
+def _is_part_of_a_name(mention: Mention, tokens: Tokens) -> bool:
+    """Neither "Marfan-like" nor "drug-induced vasculitis" describes the disease that it names."""
     following = tokens.spelling(mention.stop)
-    return following in wording.ONLY_MODIFIES and tokens.is_hyphenated(mention.stop)
+    if following in wording.ONLY_MODIFIES and tokens.is_hyphenated(mention.stop):
+        return True
+    return "induced" in tokens.raw[max(0, mention.first - 2) : mention.first]
 
 
 def _may_be_subject(disease: Concept, rows: Collection[str]) -> bool:

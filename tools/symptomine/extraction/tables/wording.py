@@ -38,8 +38,8 @@ OF_TREATMENT = _words(
     resection embolization ablation implant\w* stent\w* trial"""
 )
 OUTCOMES = _words("complications? outcomes? events?")
-GENE_CHANGE = _words(r"mutations? variants? deficiency related")
-OF_A_FAMILY = re.compile(r"(?i)^(?!.*(?:\baffected|patients)).*(?:famil|pedigree|kindred|carriers)")
+GENE_CHANGE = _words(r"mutations? variants? deficiency disruption related")
+OF_A_FAMILY = re.compile(r"(?i)(?!.*patients).*(?:famil|pedigree|kindred|carriers|individuals)")
 REVIEW = _words("review literature meta-analysis")
 NEW_DISEASE = _words(r"(?:new|novel)~(?:\w+~)?(?:syndrome|disorder)~(?:of|with|characteri[sz]ed)")
 COMPARISON = _words(r"compared in~comparison versus vs")
