@@ -46,7 +46,7 @@ class SearchEvidence(Filters):
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
         if not (self.query or self.disease or self.symptom or self.document):
-            raise ValueError("Give a query, a disease, a symptom or a document")
+            raise ValueError("Give a query, a disease or a symptom, or a document")
         if self.query and self.document:
             raise ValueError(
                 "A document's claims can be narrowed by disease, symptom or stance, not by a query"

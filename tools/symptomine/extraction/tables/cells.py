@@ -10,6 +10,8 @@ from symptomine.extraction.tables import wording
 Mark = Literal["present", "absent", "not_assessed", "blank", "other"]
 
 _FOOTNOTE_MARKS = re.compile(rf"\^[^\s)]+|[{SUPERSCRIPTS}][{SUPERSCRIPTS},⁻]*|[*†‡§¶]+|(?<=\S)#\d*")
+# The rest of a longer cell is not read, which keeps the time of every pattern bounded.
+_LONGEST_CELL = 1200
 _DASHES = str.maketrans("−–—‐‑‒", "------")
 _WHOLE, _DECIMAL = r"\d{1,3}(?:,\d{3})+|\d{1,7}", r"\d{1,3}(?:[.,]\d{1,3})?"
 _RATIO = rf"(?P<n>{_WHOLE}) ?(?:/|(?:out )?of) ?(?P<total>{_WHOLE})"
@@ -51,7 +53,8 @@ def share(n: int, total: int) -> Count:
 
 def plain(cell: str) -> str:
     """The cell without its footnote marks, and with one kind of dash."""
-    return " ".join(_FOOTNOTE_MARKS.sub(" ", cell).translate(_DASHES).replace("·", ".").split())
+    text = _FOOTNOTE_MARKS.sub(" ", cell[:_LONGEST_CELL])
+    return " ".join(text.translate(_DASHES).replace("·", ".").split())
 
 
 def read_count(cell: str) -> Count | None:

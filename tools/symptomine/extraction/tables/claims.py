@@ -8,6 +8,7 @@ from symptomine.extraction.claims import AnalysedDocument, Association, Qualifie
 from symptomine.extraction.clarity import clarity
 from symptomine.extraction.manifest import TABLE_PROBABILITY
 from symptomine.extraction.qualifiers.figures import FEWEST_PATIENTS
+from symptomine.extraction.tables.figure import Figure
 from symptomine.extraction.tables.reader import PlacedFigure
 
 # A finding that only a few patients lack disputes nothing, so its absence is a doubtful one.
@@ -30,11 +31,7 @@ def with_table_claims(
             row = row._replace(groups=old.groups, stage=old.stage)
         claims[pair] = max(row, old, key=_preference)
         mentions += [(c.id, row.sentence) for c in (figure.disease, figure.row.finding.concept)]
-        # The count of "severe anemia" is not the frequency of anemia.
-        names = [f'the row "{figure.row.label}"'] * (figure.row.finding.fit != "exact") + [
-            figure.group
-        ]
-        group = "; ".join(filter(None, names))
+        group = _group(figure)
         if percent is not None:
             span = figure.row.line.span_of(*figure.columns)
             details.append(QualifierRow(row, "frequency", *span, group, None, percent, n, total))
@@ -48,6 +45,12 @@ def with_table_claims(
         details=details,
         mentions=list(dict.fromkeys(mentions)),
     )
+
+
+def _group(figure: Figure) -> str:
+    """The count of "severe anemia" is not the frequency of anemia, so it is set apart too."""
+    row = "" if figure.row.finding.fit == "exact" else f'the row "{figure.row.label}"'
+    return "; ".join(filter(None, (row, figure.group)))
 
 
 def _preference(row: Association) -> tuple[bool, bool, bool, float]:

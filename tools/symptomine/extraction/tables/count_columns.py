@@ -18,7 +18,8 @@ _ONLY_PERCENT = re.compile(
     r"(?i)\(?(?:%|per ?cent(?:age)?)\)?(?: \(%\))?|(?:frequency|proportion) \(%\)"
 )
 _YES_NO = re.compile(r"(?i)\b(?:yes/no|y/n|present/absent)|\+/-")
-_LARGEST_GUESS = 2000
+# A cohort's size is guessed from at most so many rows, and only up to this size.
+_MOST_VOTERS, _LARGEST_GUESS = 40, 2000
 
 
 class CountColumn:
@@ -42,7 +43,7 @@ class CountColumn:
     def find_size(self, of_table: int | None) -> None:
         """Take the table's number of patients, or else the one that the percentages imply."""
         counts = filter(None, map(self._stated, self._sheet.rows))
-        pairs = [c for c in counts if c.n and c.percent and not c.total]
+        pairs = [c for c in counts if c.n and c.percent and not c.total][:_MOST_VOTERS]
         if self.size or not pairs:
             self.size = self.size or of_table
         elif of_table and sum(c.fits(of_table, True) for c in pairs) > len(pairs) / 2:

@@ -16,7 +16,8 @@ from symptomine.extraction.tables.sheet import Sheet
 from symptomine.extraction.tables.subjects import Subject, Subjects, is_syndrome
 from symptomine.literature.table_text import StoredTable
 
-_MOST_IN_A_REPORT = 10
+# A case report that counts this many patients has taken them from the literature.
+_MANY_PATIENTS = 10
 
 
 class PlacedFigure(NamedTuple):
@@ -75,13 +76,14 @@ def _figures(sheet: Sheet, subject: Subject | None) -> Iterator[Figure]:
 def _is_from_the_literature(title: str, figure: Figure) -> bool:
     """A paper with a review counts other papers' patients, unless its title claims them."""
     total = figure.stated.total or 0
-    is_many = total >= _MOST_IN_A_REPORT and str(total) not in title
+    is_many = total >= _MANY_PATIENTS and str(total) not in title
     return is_many and not figure.group and wording.REVIEW.search(title) is not None
 
 
 def _is_an_outcome(sheet: Sheet, figure: Figure) -> bool:
-    is_only_outcomes = "clinical" not in sheet.caption.lower()
-    return bool(wording.OUTCOMES.search(f"{figure.row.section} {sheet.caption * is_only_outcomes}"))
+    """A caption that lists "clinical features and outcomes" does not make every row an outcome."""
+    caption = "" if "clinical" in sheet.caption.lower() else sheet.caption
+    return wording.OUTCOMES.search(f"{figure.row.section} {caption}") is not None
 
 
 def _is_a_manifestation(sheet: Sheet, figure: Figure) -> bool:
