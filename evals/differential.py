@@ -1,42 +1,111 @@
-"""How often four random curated findings bring their disease into find_diseases' top ten."""
+"""How often the differential has the true disease, by its sources and beside a baseline.
+
+The weights are fitted anew for each choice of sources. A published patient is ranked with weights
+that no patient of the same disease has helped to set. Then the real tool is timed through MCP.
+"""
 
 import argparse
+import json
 import random
-import statistics
 import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import anyio
+import numpy as np
 
 from evals.client import call, connect
-from evals.gold import read_set
+from evals.gold import Item, read_set
+from evals.phenomizer import Phenomizer
+from symptomine.differential.links import DEFAULT_SOURCES, Sources
+from symptomine.differential.model import Model, score
+from symptomine.differential.profile_cache import profiles_of
+from symptomine.differential.ranking import ranked
+from symptomine.library import Library
+from symptomine.opening import open_library
+from symptomine.settings import load_settings
+from symptomine.store.rows import Scope
+from training.differential import FOLDS, Trainer, fold_of
+from training.differential_cases import Solved, gold_cases
+
+_SOURCES = {
+    "curated alone": Sources(Scope(sources=()), curated=True),
+    "mined alone": DEFAULT_SOURCES._replace(curated=False),
+    "both": DEFAULT_SOURCES,
+}
+_TIMED_CALLS, _FINDINGS = 60, 20
 
 
-async def _measure(gold: Path, index: str | None, draws: int) -> None:
-    lots, seconds = random.Random(0), []
-    # The ranking's constants were set on the first half.
-    hits: tuple[list[bool], list[bool]] = [], []
+def _figures(cases: Sequence[Solved], lists: Iterable[list[str]]) -> str:
+    hits = [
+        [not set(solved.diseases).isdisjoint(listed[:k]) for k in (1, 3, 10)]
+        for solved, listed in zip(cases, lists, strict=True)
+    ]
+    shares = np.average(hits, axis=0, weights=[solved.weight for solved in cases])
+    return " / ".join(f"{share:.2f}" for share in shares)
+
+
+def _compare(library: Library, gold: Path) -> None:
+    vocabulary, patients = library.vocabulary, gold_cases(library, gold, "patients")
+    texts = {name: gold_cases(library, gold, name) for name in ("vignettes", "exam_cases")}
+
+    def listed(sources: Sources, model: Model, solved: Solved) -> list[str]:
+        profiles = profiles_of(library, sources)
+        scores = score(profiles, vocabulary, solved.case, model)
+        found = ranked(profiles, vocabulary, solved.case, scores, exact=not sources.curated)
+        return [suggestion.disease.id for suggestion in found[:10]]
+
+    print("The true disease in the top 1 / 3 / 10")
+    for label, sources in _SOURCES.items():
+        trainer = Trainer(library, sources, patients)
+        models = [trainer.model(without_fold=fold) for fold in range(FOLDS)]
+        lists = (listed(sources, models[fold_of(solved)], solved) for solved in patients)
+        print(f"{label}, patients: {_figures(patients, lists)}")
+        for name, cases in texts.items():
+            model = trainer.model()
+            found = [listed(sources, model, solved) for solved in cases]
+            # The even cases were read while the model was designed.
+            unread = _figures(cases[1::2], found[1::2])
+            print(f"{label}, {name}: {_figures(cases, found)}; the odd ones {unread}", flush=True)
+    baseline = Phenomizer()
+    tops = (baseline.top_ten([f.finding_id for f in solved.case.present]) for solved in patients)
+    as_concepts = ([c.id for id in top for c in vocabulary.by_id(id)] for top in tops)
+    print(f"Phenomizer-style baseline, patients: {_figures(patients, as_concepts)}")
+
+
+def _count_own_papers(library: Library, patients: list[Item]) -> None:
+    papers = {f"PMID:{patient['pmid']}" for patient in patients}
+    mined = {row.document for row in library.index.claims(papers) if row.stance == "supports"}
+    cells = (
+        block.replace(";", "\t").split("\t") for _, block in library.vocabulary.curated_blocks()
+    )
+    curated = set().union(*map(papers.intersection, cells))
+    print(f"Of the patients' {len(papers)} papers, {len(mined | curated)} reach a profile.")
+
+
+async def _time(index: str | None, patients: list[Item]) -> None:
+    lots, seconds, sizes = random.Random(0), [], []
     async with connect(index) as client:
-        found = await call(client, "find_diseases", symptoms=["syncope", "chest pain", "dyspnea"])
-        print("syncope, chest pain and dyspnea:", "; ".join(d["name"] for d in found["diseases"]))
-        for number, item in enumerate(read_set(gold, "rare")):
-            for _ in range(draws):
-                drawn = lots.sample(item["symptoms"], min(4, len(item["symptoms"])))
-                names, start = [symptom["name"] for symptom in drawn], time.perf_counter()
-                found = await call(client, "find_diseases", symptoms=names, source="literature")
-                seconds.append(time.perf_counter() - start)
-                hits[number % 2].append(
-                    item["disease"] in [d["id"] for d in found.get("diseases", ())]
-                )
-    for name, half in (("all", hits[0] + hits[1]), ("tuned on", hits[0]), ("held out", hits[1])):
-        print(f"in the top ten, {name}: {statistics.mean(half):.1%} of {len(half)}")
-    print(f"a call takes {statistics.median(seconds):.3f} s, and at most {max(seconds):.3f}")
+        await call(client, "corpus_status")
+        for _ in range(_TIMED_CALLS):
+            pooled = [id for patient in lots.sample(patients, 20) for id in patient["present"]]
+            start = time.perf_counter()
+            found = await call(client, "find_diseases", symptoms=pooled[:_FINDINGS])
+            seconds.append(time.perf_counter() - start)
+            sizes.append(len(json.dumps(found, separators=(",", ":"), ensure_ascii=False)))
+    first, (median, p95) = 1000 * seconds[0], 1000 * np.percentile(seconds, [50, 95])
+    print(f"{_FINDINGS} findings: first call {first:.0f} ms, median {median:.0f}, p95 {p95:.0f}")
+    print(f"The longest answer has {max(sizes):,} characters.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path)
     parser.add_argument("--index")
-    parser.add_argument("--draws", type=int, default=3, help="For each disease.")
+    parser.add_argument("--only-speed", action="store_true")
     options = parser.parse_args()
-    anyio.run(_measure, options.gold, options.index, options.draws)
+    opened = open_library(load_settings(options.index))
+    _count_own_papers(opened, read_set(options.gold, "patients"))
+    if not options.only_speed:
+        _compare(opened, options.gold)
+    anyio.run(_time, options.index, read_set(options.gold, "patients"))

@@ -148,7 +148,7 @@ def test_a_rejection_counts_once_confirmed_is_visible_and_can_be_undone(own, ask
     )
     assert "Headache" not in str(ask("find_symptoms", own, disease=POMPE, method="arm")["symptoms"])
     # The subtype keeps it.
-    [disease] = ask("find_diseases", own, symptoms=["headache"])["diseases"]
+    [disease] = ask("find_diseases", own, symptoms=["headache"], source="literature")["diseases"]
     assert "late-onset" in disease["name"]
     settle(own, [id], "undone", "Ann", silent)
     assert listed() == before

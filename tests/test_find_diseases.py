@@ -31,7 +31,12 @@ def test_a_narrower_form_matches_and_a_broader_one_does_not(find):
     assert find(["encephalocele"])[0]["Meckel syndrome"]["matched"] == ["Encephalocele"]
     asthma = find(["productive cough", "wheezing"])[0]["asthma"]
     assert (asthma["not_matched"], asthma["near"]) == (["Productive cough"],) * 2
-    assert [quote["symptom"] for quote in asthma["evidence"]] == ["Wheezing"]
+    assert [(quote["symptom"], quote.get("found_as")) for quote in asthma["evidence"]] == [
+        ("Productive cough", "Cough"),
+        ("Wheezing", None),
+    ]
+    quoted = find(["productive cough", "wheezing"], require_quote=True)[0]["asthma"]
+    assert [quote["symptom"] for quote in quoted["evidence"]] == ["Wheezing"]
 
 
 @pytest.mark.parametrize("symptom", ["fever", "alopecia", "diarrhea", "paresthesia"])
@@ -43,7 +48,7 @@ def test_an_absent_symptom_counts_against_with_its_quote(find):
     assert next(iter(find(["dyspnea", "headache", "cough"])[0])) == "asthma"
     before = find(["dyspnea"])[0]["asthma"]["score"]
     diseases, _ = find(["dyspnea"], absent=["wheezing"])
-    assert list(diseases) == ["glycogen storage disease II", "asthma"]
+    assert "against" not in diseases["glycogen storage disease II"]
     assert (diseases["asthma"]["score"] < before, diseases["asthma"]["against"]) == (
         True,
         ["Wheezing"],
@@ -67,7 +72,7 @@ def test_symptoms_as_people_give_them(find):
     ("symptoms", "absent", "message"),
     [
         (["wheezzing"], [], "Did you mean: Wheezing"),
-        (["chronic cough"], ["cough"], "Cough cannot be absent"),
+        (["cough"], ["coughing"], "Cough is present, so it cannot be absent"),
         ([], [], "at least 1 item"),
         ([","], [], "needs a name"),
     ],

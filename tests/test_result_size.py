@@ -61,7 +61,7 @@ async def pages(client, tool, arguments, most):
     [
         ("annotate_text", {"text": TEXT * 300}, None),
         ("find_symptoms", {"disease": "asthma", "limit": 100, "quotes": 5}, 20_000),
-        ("find_diseases", {"symptoms": SYMPTOMS, "limit": 50}, 20_000),
+        ("find_diseases", {"symptoms": SYMPTOMS, "source": "literature", "full": True}, 20_000),
         ("find_conditions", {"disease": "asthma", "limit": 100, "quotes": 5}, 20_000),
         ("search_evidence", {"query": "cough", "limit": 100}, 5000),
         ("explain_association", {"disease": "asthma", "symptom": "cough", "quotes": 20}, 6000),
@@ -95,7 +95,9 @@ async def test_a_very_long_title_is_cut_and_its_quote_is_not(client, full, ask):
 
 async def test_one_item_that_cannot_fit_is_refused_with_advice(client, monkeypatch):
     monkeypatch.setattr(result_size, "MAX_CHARACTERS", 3000)
-    result = await client.call_tool("find_diseases", {"symptoms": SYMPTOMS})
+    result = await client.call_tool(
+        "find_diseases", {"symptoms": SYMPTOMS, "source": "literature", "full": True}
+    )
     assert (result.is_error, "Give fewer names" in result.content[0].text) == (True, True)
 
 

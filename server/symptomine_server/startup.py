@@ -8,6 +8,7 @@ from concurrent.futures import Future
 import anyio
 import anyio.to_thread
 
+from symptomine.differential.profile_cache import warm_up_profiles
 from symptomine.library import Library, storage_errors
 from symptomine.opening import open_library
 from symptomine.progress import Progress
@@ -16,6 +17,14 @@ from symptomine.settings import Settings
 
 _log = logging.getLogger("symptomine")
 _POLL_SECONDS = 0.05
+_LONGEST_WAIT_FOR_PROFILES = 10
+
+
+def _prepare_differential(library: Library) -> None:
+    """A very large index takes minutes over this, and the other tools need not wait for that."""
+    thread = threading.Thread(target=warm_up_profiles, args=[library], daemon=True)
+    thread.start()
+    thread.join(_LONGEST_WAIT_FOR_PROFILES)
 
 
 class Startup:
@@ -32,6 +41,7 @@ class Startup:
                 library = open_library(self._settings, self._note, may_spawn=True)
                 with storage_errors():
                     warm_up(library)
+                _prepare_differential(library)
                 # Searching the loaded vocabulary for garbage would hold a call up for 160 ms.
                 gc.unfreeze()
                 gc.collect()

@@ -59,7 +59,7 @@ def add_arguments(
             help += f" Default: {field['default']}."
         if name in positional:
             # A lone positional takes all the words, so that a name needs no quotation marks.
-            count = None if len(positional) > 1 else "*" if name == "query" else "+"
+            count = None if len(positional) > 1 else "*" if name in ("query", "symptoms") else "+"
             parser.add_argument(name, nargs=count, help=help)
         elif field["type"] == "boolean":
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=help)

@@ -49,8 +49,9 @@ _PROMPTS = {
     "differential": _Prompt(
         "What causes these symptoms?",
         "Which diseases does the literature link to these symptoms? Present: {symptoms}. Absent: "
-        "{absent}. Call find_diseases. For each disease, say which symptoms matched, with quotes "
-        "and PMIDs, and which did not. Say that this is literature, not a diagnosis.",
+        "{absent}. Call find_diseases. For each disease, say which symptoms matched, with their "
+        "sources, and which did not, and what to ask next. Say that this is literature, "
+        "not a diagnosis.",
     ),
     "update_annotations": _Prompt(
         "What should HPO's annotations of a disease gain or lose?",

@@ -30,6 +30,8 @@ from symptomine_server.startup import Startup
 from symptomine_server.worker_pools import WorkerPools
 
 _log = logging.getLogger("symptomine")
+# A patient's case stays out of the log, even where queries are logged.
+_CASE_TEXT = "find_diseases", "text"
 _DOCUMENTS = "symptomine://documents/"
 
 Context = ServerRequestContext[Any]
@@ -99,7 +101,10 @@ def build_server(
             outcome = f"failed with {repr(error) if log_queries else type(error).__name__}"
             return _failure(f"{tool.name} met a fault in symptomine ({type(error).__name__}).")
         finally:
-            asked = f" {json.dumps(call.arguments)[:2000]}" if log_queries else ""
+            logged = {
+                k: v for k, v in (call.arguments or {}).items() if (tool.name, k) != _CASE_TEXT
+            }
+            asked = f" {json.dumps(logged)[:2000]}" if log_queries else ""
             _log.info(
                 "%s%s: %s, %.0f ms", tool.name, asked, outcome, 1000 * (time.perf_counter() - start)
             )

@@ -1,97 +1,101 @@
-"""From symptoms to diseases, ranked and cited."""
+"""From a patient's findings to diseases, ranked and cited."""
 
-from typing import Self
+from dataclasses import replace
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
-from symptomine.differential.ranking import Suggestion, differential
+from symptomine.differential.case import MAX_FINDINGS, Case, tidied
+from symptomine.differential.case_names import NameReader
+from symptomine.differential.case_text import read_case
+from symptomine.differential.demographics import MAX_AGE, describes_the_writer
+from symptomine.differential.features import unusual_in
+from symptomine.differential.links import Sources
+from symptomine.differential.model import built_in_model, score
+from symptomine.differential.profile_cache import profiles_of
+from symptomine.differential.profiles import Profiles
+from symptomine.differential.questions import questions
+from symptomine.differential.ranking import Suggestion, ranked
+from symptomine.differential.reasons import Reasoner
+from symptomine.differential.wording import context_in
 from symptomine.errors import SymptomineError
+from symptomine.extraction.language import is_foreign
+from symptomine.extraction.patients import Sex
 from symptomine.library import Library
-from symptomine.queries.citations import Cited, Evidence, Named, cite
+from symptomine.queries.annotate_text import MAX_CHARACTERS
+from symptomine.queries.citations import Named
 from symptomine.queries.corpus_status import census_of
-from symptomine.queries.notes import NOT_STORED, paging
+from symptomine.queries.notes import paging
+from symptomine.queries.suggested_disease import Disease, size_of, with_reasons
 from symptomine.queries.tool import Name, Result, Sourced, Tool
-from symptomine.store.rows import Citation
+from symptomine.store.rows import Scope
 from symptomine.vocabulary.concept import Concept
-from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.resolution import candidates, resolve_finding
 
 _NO_DIAGNOSIS = (
-    "This is literature, not a diagnosis. Scores are not probabilities and ignore how common a "
-    "disease is, and a disease that is not listed is not ruled out."
+    "This is literature, not a diagnosis. Scores are not probabilities, and a disease that is not "
+    "listed is not ruled out."
 )
+_SHORTENED = "Reasons are shortened; full=true gives them all, with every stored quote."
+_NO_SENTENCE = "`cited` documents come without their sentence: open them before you rely on them."
+_FOREIGN = "The text seems to be in another language than English, so findings are missed."
+_SOMEONE_ELSE = "Every finding is someone else's, so that person is taken as the patient."
+_ALL_HISTORY = "No finding is stated as current, so the past and uncertain ones are taken as such."
+# In characters: a default answer, the notes that are added last, and the least for one disease.
+_ANSWER, _LAST_NOTES, _LEAST = 8600, 400, 300
+# The first diseases get more of the answer than the others, which get one part each.
+_PARTS, _PAGE = (3.0, 2.0, 1.5), 10
+_OTHER_FORMS, _WORDS = 5, 4
 
 
 class FindDiseases(Sourced):
-    symptoms: list[Name] = Field(min_length=1, max_length=20, description="Present; one in each.")
-    absent: list[Name] = Field(default=[], max_length=20)
-    require_quote: bool = Field(default=False, description="Leave out the packs' citations.")
-    limit: int = Field(default=10, ge=1, le=50)
+    symptoms: list[Name] = Field(
+        default=[], max_length=MAX_FINDINGS, description="Present; one in each."
+    )
+    text: str | None = Field(
+        default=None, max_length=MAX_CHARACTERS, description="A case note or a patient's words."
+    )
+    absent: list[Name] = Field(default=[], max_length=MAX_FINDINGS)
+    age: float | None = Field(default=None, ge=0, le=MAX_AGE, description="Years.")
+    sex: Sex | None = None
+    genes: list[Name] = Field(default=[], max_length=MAX_FINDINGS)
+    source: Literal["literature", "reference", "pack", "curated", "web", "all"] | None = Field(
+        default=None, description="Default: all but web."
+    )
+    require_quote: bool = Field(default=False, description="Only stored sentences.")
+    full: bool = Field(default=False, description="Every reason in full.")
+    limit: int = Field(default=_PAGE, ge=1, le=50)
     offset: int = Field(default=0, ge=0, le=1_000_000)
 
-    @field_validator("symptoms", "absent", mode="before")
+    @field_validator("symptoms", "absent", "genes", mode="before")
     @classmethod
     def _one_is_a_list(cls, given: object) -> object:
         return [given] if isinstance(given, str) else given
 
-
-class _ForSymptom(BaseModel):
-    symptom: str = Field(description="As asked. The sentence may name a narrower form of it.")
-    papers: int = Field(description="That support it for this disease.")
-    absent: bool = Field(
-        default=False, description="It was given as absent, so this counts against."
-    )
-
-
-class SymptomEvidence(_ForSymptom, Evidence):
-    pass
-
-
-class SymptomCitation(_ForSymptom, Cited):
-    pass
-
-
-class Disease(Named):
-    score: float
-    matched: list[str] = Field(description="Each has a quote or a citation.")
-    not_matched: list[str] = Field(description="No sentence here clearly gives it these.")
-    near: list[str] = Field(
-        default=[], description="Of those, the ones with doubtful support, or a related finding's."
-    )
-    against: list[str] = Field(
-        default=[], description="Given as absent, but reported in this disease."
-    )
-    evidence: list[SymptomEvidence]
-    cited: list[SymptomCitation] = Field(default=[], description="From packs, with no sentence.")
-
+    @field_validator("sex", mode="before")
     @classmethod
-    def suggested(cls, library: Library, found: Suggestion, present: list[Concept]) -> Self:
-        evidence, cited = [], []
-        for finding, support in (found.matched | found.against).items():
-            assert support.quote
-            about = dict(
-                _ForSymptom(
-                    symptom=finding.finding_name,
-                    papers=support.papers,
-                    absent=finding in found.against,
-                )
-            )
-            if isinstance(row := support.quote, Citation):
-                cited.append(SymptomCitation(**dict(Cited.of(library, row, row.disease)), **about))
-            else:
-                # The entry says which disease it is, and ten of them are long enough.
-                brief = {"disease_id": None, "cue": None, "symptom_start": None}
-                evidence.append(SymptomEvidence(**dict(cite(library, [row])[0]) | brief, **about))
-        return cls(
-            **Named.disease(found.disease).model_dump(),
-            score=found.score,
-            matched=[finding.finding_name for finding in found.matched],
-            not_matched=[f.finding_name for f in present if f not in found.matched],
-            near=[finding.finding_name for finding in found.near],
-            against=[finding.finding_name for finding in found.against],
-            evidence=evidence,
-            cited=cited,
-        )
+    def _in_any_case(cls, given: object) -> object:
+        word = given.strip().lower() if isinstance(given, str) else None
+        return {"f": "female", "m": "male"}.get(word, word) if word else given
+
+    @model_validator(mode="after")
+    def _has_a_case(self) -> Self:
+        if not (self.symptoms or self.text):
+            raise ValueError("Give at least 1 item in symptoms, or a case as text")
+        return self
+
+    @property
+    def sources(self) -> Sources:
+        if self.source == "curated":
+            return Sources(Scope(sources=()), curated=not self.require_quote)
+        if self.require_quote:
+            return Sources(self.scope, curated=False)
+        return Sources(self.scope_with_packs, curated=self.source in (None, "all"))
+
+
+class NextQuestion(BaseModel):
+    id: str
+    name: str
+    favours: list[str] = Field(description="The leading diseases that have it.")
 
 
 class Diseases(Result):
@@ -99,73 +103,133 @@ class Diseases(Result):
 
     symptoms: list[Named]
     absent: list[Named] = Field(default=[])
+    past: list[Named] = Field(default=[], description="Past history, which counts for less.")
+    uncertain: list[Named] = Field(default=[], description="Only suspected; counts for less.")
+    someone_else: list[Named] = Field(default=[], description="A relative's or a contact's.")
+    age: float | None = None
+    sex: Sex | None = None
+    genes: list[str] = Field(default=[])
     unrecognized: list[str] = Field(default=[], description="Left out; the notes say why.")
     total: int
     diseases: list[Disease]
+    ask_next: list[NextQuestion] = Field(default=[], description="What best separates the leaders.")
     notes: list[str]
 
 
 def find_diseases(library: Library, arguments: FindDiseases) -> Diseases:
-    vocabulary, problems = library.vocabulary, dict[str, str]()
-    present = _findings(vocabulary, arguments.symptoms, problems)
-    if not present:
-        raise SymptomineError(" ".join(list(problems.values())[:3]))
-    absent = _findings(vocabulary, arguments.absent, problems)
-    for lacking in absent:
-        for finding in present:
-            if lacking.finding_id in {
-                finding.finding_id,
-                *vocabulary.ancestors(finding.finding_id),
-            }:
-                raise SymptomineError(
-                    f"{finding.finding_name} is present, so {lacking.finding_name} "
-                    "cannot be absent."
-                )
-    # "Cough" beside "productive cough" would count one complaint twice.
-    implied = {id for finding in present for id in vocabulary.ancestors(finding.finding_id)}
-    notes = [f"Left out: {problem}" for problem in problems.values()]
-    notes += [
-        f"{finding.finding_name} is covered by a narrower symptom."
-        for finding in present
-        if finding.finding_id in implied
+    vocabulary, sources = library.vocabulary, arguments.sources
+    case, answer = _understood(library, arguments)
+    profiles = profiles_of(library, sources)
+    scores = score(profiles, vocabulary, case, built_in_model())
+    is_exact = arguments.require_quote or not sources.curated
+    found = ranked(profiles, vocabulary, case, scores, is_exact)
+    answer.total = len(found)
+    answer.ask_next = [
+        NextQuestion(id=f.finding_id, name=f.finding_name, favours=[s.disease.name for s in its])
+        for f, its in questions(profiles, vocabulary, case, found)
     ]
-    present = [finding for finding in present if finding.finding_id not in implied]
-    scope = arguments.scope if arguments.require_quote else arguments.scope_with_packs
-    found = differential(library, present, absent, scope)
+    parts = [*_PARTS, *[1.0] * len(found)]
+    part = (_ANSWER - _LAST_NOTES - size_of(answer)) / sum(parts[: min(len(found), _PAGE) or 1])
     page = found[arguments.offset :][: arguments.limit]
-    notes += paging(len(page), arguments.offset, len(found), "candidate")
-    if not found:
-        notes.append("No sentence here clearly gives a disease any of these.")
-    diseases = [Disease.suggested(library, suggestion, present) for suggestion in page]
-    if any(disease.cited for disease in diseases):
-        notes.append(NOT_STORED)
-    elif not census_of(library).documents:
-        notes.append("No paper is stored. add_literature gets papers.")
-    return Diseases(
-        symptoms=list(map(Named.finding, present)),
-        absent=list(map(Named.finding, absent)),
-        unrecognized=list(problems),
-        total=len(found),
-        diseases=diseases,
-        notes=[*notes, _NO_DIAGNOSIS],
+    reasoner = Reasoner(library, sources, profiles, case, scores, page)
+    present = [finding.finding_name for finding in case.present]
+    is_full = arguments.full or arguments.require_quote
+    for rank, suggestion in enumerate(page, arguments.offset):
+        reasons = reasoner.reasons(suggestion)
+        reasons = [r for r in reasons if r.side != "near" or not arguments.require_quote]
+        room = None if is_full else max(_LEAST, int(part * parts[rank]))
+        bare = _bare(library, profiles, case, suggestion, is_full)
+        answer.diseases.append(with_reasons(library, bare, reasons, present, room))
+    answer.notes += paging(len(page), arguments.offset, len(found), "candidate")
+    answer.notes += _notes_on(library, answer, sources)
+    return answer
+
+
+def _understood(library: Library, arguments: FindDiseases) -> tuple[Case, Diseases]:
+    """The case, and an answer that shows it and has no disease yet. Arguments overrule the text."""
+    names, told, notes = NameReader(library.annotator), Case(), list[str]()
+    present, denied = names.findings(arguments.symptoms)
+    absent = [*denied, *(finding for each in names.findings(arguments.absent) for finding in each)]
+    _refuse_contradictions(present, absent)
+    if arguments.text:
+        told = read_case(library.annotator, arguments.text)
+        notes += [_FOREIGN] * is_foreign(arguments.text)
+        if not (present or told.present) and told.others:
+            told = replace(told, present=told.others, others=[])
+            if describes_the_writer(arguments.text):
+                told = Case(told.present)
+            notes.append(_SOMEONE_ELSE)
+        elif not (present or told.present) and told.history:
+            told = replace(told, present=told.history)
+            notes.append(_ALL_HISTORY)
+    if "reference" not in arguments.sources.scope.sources:
+        told = replace(told, context={})
+    lacking = {finding.finding_id for finding in absent}
+    case, dropped = tidied(
+        library.vocabulary,
+        replace(
+            told,
+            present=present + [f for f in told.present if f.finding_id not in lacking],
+            absent=absent + told.absent,
+            age=told.age if arguments.age is None else arguments.age,
+            sex=arguments.sex or told.sex,
+            genes=names.genes(arguments.genes),
+        ),
+    )
+    problems = list(filter(None, names.problems.values()))[:3]
+    if not case.present:
+        nothing = "No finding was recognised as present. Name some in symptoms."
+        raise SymptomineError(" ".join([*problems, *notes] if problems else [nothing, *notes]))
+    notes += [f"Left out: {problem}" for problem in problems]
+    notes += ["The others under `unrecognized` are left out too."] * (len(names.problems) > 3)
+    return case, Diseases(
+        symptoms=list(map(Named.finding, case.present)),
+        absent=list(map(Named.finding, case.absent)),
+        past=list(map(Named.finding, case.past)),
+        uncertain=list(map(Named.finding, case.uncertain)),
+        someone_else=list(map(Named.finding, case.others)),
+        age=None if case.age is None else round(case.age, 2),
+        sex=case.sex,
+        genes=case.genes,
+        unrecognized=list(names.problems),
+        total=0,
+        diseases=[],
+        notes=[*notes, *names.readings, *dropped],
     )
 
 
-def _findings(vocabulary: Vocabulary, names: list[str], problems: dict[str, str]) -> list[Concept]:
-    found = {}
-    for given in names:
-        # Some names have a comma of their own.
-        is_list = not candidates(vocabulary, given)
-        parts = given.replace(";", ",").split(",") if is_list else [given]
-        for name in filter(None, map(str.strip, parts[:20])):
-            try:
-                finding = resolve_finding(vocabulary, name)
-                found[finding.finding_id] = finding
-            except SymptomineError as error:
-                problems[name] = str(error)
-    if not (found or problems) and names:
-        raise SymptomineError("A symptom needs a name.")
-    return list(found.values())
+def _refuse_contradictions(present: list[Concept], absent: list[Concept]) -> None:
+    given = {finding.finding_id for finding in present}
+    if both := [finding.finding_name for finding in absent if finding.finding_id in given]:
+        raise SymptomineError(f"{both[0]} is present, so it cannot be absent.")
+
+
+def _bare(
+    library: Library, profiles: Profiles, case: Case, found: Suggestion, is_full: bool
+) -> Disease:
+    disease, linked = found.disease, library.vocabulary.diseases_of_gene
+    return Disease(
+        **Named.disease(disease).model_dump(),
+        score=round(found.score, 2),
+        matched=[],
+        not_matched=[],
+        unusual=unusual_in(profiles, found.number, case),
+        genes=[gene for gene in case.genes if disease in linked(gene)],
+        in_history=any(each.id == disease.id for each in case.history + case.others),
+        words=context_in(library.vocabulary, disease, case.context)[: None if is_full else _WORDS],
+        other_forms=[form.id for form in found.forms[: None if is_full else _OTHER_FORMS]],
+        evidence=[],
+    )
+
+
+def _notes_on(library: Library, answer: Diseases, sources: Sources) -> list[str]:
+    diseases = answer.diseases
+    notes = ["No source here clearly gives a disease any of these."] * (not answer.total)
+    notes += [_SHORTENED] * any(disease.omitted or disease.also_in for disease in diseases)
+    notes += [_NO_SENTENCE] * any(disease.cited for disease in diseases)
+    if not (sources.curated or sources.scope.packs or census_of(library).documents):
+        notes.append("No paper is stored. add_literature gets papers.")
+    return [*notes, _NO_DIAGNOSIS]
 
 
 TOOL = Tool(
@@ -173,6 +237,6 @@ TOOL = Tool(
     FindDiseases,
     Diseases,
     "Find diseases by their symptoms",
-    "Use for 'what causes these symptoms?'. Ranks common and rare diseases, with a quote or a "
-    "citation for each matched symptom. It is literature, not a diagnosis.",
+    "Use for 'what causes these symptoms?' or a case. Ranks common and rare diseases, cites "
+    "each reason, and says what to ask next. It is literature, not a diagnosis.",
 )
