@@ -9,6 +9,7 @@ import json
 import random
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
@@ -17,7 +18,7 @@ import numpy as np
 from evals.client import call, connect
 from evals.gold import Item, read_set
 from evals.phenomizer import Phenomizer
-from symptomine.differential.links import DEFAULT_SOURCES, Sources
+from symptomine.differential.links import DEFAULT_SCOPE
 from symptomine.differential.model import Model, score
 from symptomine.differential.profile_cache import profiles_of
 from symptomine.differential.ranking import ranked
@@ -29,9 +30,9 @@ from training.differential import FOLDS, Trainer, fold_of
 from training.differential_cases import Solved, gold_cases
 
 _SOURCES = {
-    "curated alone": Sources(Scope(sources=()), curated=True),
-    "mined alone": DEFAULT_SOURCES._replace(curated=False),
-    "both": DEFAULT_SOURCES,
+    "curated alone": Scope(sources=(), curated=True),
+    "mined alone": replace(DEFAULT_SCOPE, curated=False),
+    "both": DEFAULT_SCOPE,
 }
 _TIMED_CALLS, _FINDINGS = 60, 20
 
@@ -49,21 +50,24 @@ def _compare(library: Library, gold: Path) -> None:
     vocabulary, patients = library.vocabulary, gold_cases(library, gold, "patients")
     texts = {name: gold_cases(library, gold, name) for name in ("vignettes", "exam_cases")}
 
-    def listed(sources: Sources, model: Model, solved: Solved) -> list[str]:
-        profiles = profiles_of(library, sources)
+    def listed(scope: Scope, model: Model, solved: Solved) -> list[str]:
+        profiles = profiles_of(library, scope)
         scores = score(profiles, vocabulary, solved.case, model)
-        found = ranked(profiles, vocabulary, solved.case, scores, exact=not sources.curated)
+        found = ranked(profiles, vocabulary, solved.case, scores, exact=not scope.curated)
         return [suggestion.disease.id for suggestion in found[:10]]
 
     print("The true disease in the top 1 / 3 / 10")
-    for label, sources in _SOURCES.items():
-        trainer = Trainer(library, sources, patients)
+    for label, scope in _SOURCES.items():
+        trainer = Trainer(library, scope, patients)
         models = [trainer.model(without_fold=fold) for fold in range(FOLDS)]
-        lists = (listed(sources, models[fold_of(solved)], solved) for solved in patients)
+        lists = [listed(scope, models[fold_of(solved)], solved) for solved in patients]
+        clean = [n for n, solved in enumerate(patients) if not solved.is_in_profiles]
+        unseen = _figures([patients[n] for n in clean], [lists[n] for n in clean])
         print(f"{label}, patients: {_figures(patients, lists)}")
+        print(f"{label}, the {len(clean)} whose paper is in no profile: {unseen}")
+        model = trainer.model()
         for name, cases in texts.items():
-            model = trainer.model()
-            found = [listed(sources, model, solved) for solved in cases]
+            found = [listed(scope, model, solved) for solved in cases]
             # The even cases were read while the model was designed.
             unread = _figures(cases[1::2], found[1::2])
             print(f"{label}, {name}: {_figures(cases, found)}; the odd ones {unread}", flush=True)
@@ -71,16 +75,6 @@ def _compare(library: Library, gold: Path) -> None:
     tops = (baseline.top_ten([f.finding_id for f in solved.case.present]) for solved in patients)
     as_concepts = ([c.id for id in top for c in vocabulary.by_id(id)] for top in tops)
     print(f"Phenomizer-style baseline, patients: {_figures(patients, as_concepts)}")
-
-
-def _count_own_papers(library: Library, patients: list[Item]) -> None:
-    papers = {f"PMID:{patient['pmid']}" for patient in patients}
-    mined = {row.document for row in library.index.claims(papers) if row.stance == "supports"}
-    cells = (
-        block.replace(";", "\t").split("\t") for _, block in library.vocabulary.curated_blocks()
-    )
-    curated = set().union(*map(papers.intersection, cells))
-    print(f"Of the patients' {len(papers)} papers, {len(mined | curated)} reach a profile.")
 
 
 async def _time(index: str | None, patients: list[Item]) -> None:
@@ -105,7 +99,6 @@ if __name__ == "__main__":
     parser.add_argument("--only-speed", action="store_true")
     options = parser.parse_args()
     opened = open_library(load_settings(options.index))
-    _count_own_papers(opened, read_set(options.gold, "patients"))
     if not options.only_speed:
         _compare(opened, options.gold)
     anyio.run(_time, options.index, read_set(options.gold, "patients"))

@@ -9,13 +9,13 @@ from mcp import Client
 from symptomine.acquisition.ingest import ingest
 from symptomine.curation.reviewing import settle
 from symptomine.differential import profile_cache
-from symptomine.differential.links import DEFAULT_SOURCES
 from symptomine.differential.traits import EVERYDAY_TABLE
 from symptomine.errors import SymptomineError
 from symptomine.library import Library
 from symptomine.literature.files import read_records
 from symptomine.progress import silent
 from symptomine.settings import Settings
+from symptomine.store.rows import Scope
 from symptomine_server.mcp.server import build_server
 
 MARFAN = ["ectopia lentis", "aortic root aneurysm", "arachnodactyly"]
@@ -173,13 +173,13 @@ async def test_the_text_is_not_logged_even_where_queries_are(library, caplog):
 
 def test_profiles_come_from_the_cache_and_a_damaged_file_is_rebuilt(library, tmp_path, monkeypatch):
     settings = library.settings.model_copy(update={"cache": tmp_path})
-    sources = DEFAULT_SOURCES._replace(curated=False, scope=DEFAULT_SOURCES.scope.of_packs)
+    scope = Scope(sources=("literature",))
     builds, build = [], profile_cache.build_profiles
     monkeypatch.setattr(profile_cache, "build_profiles", lambda *a: builds.append(1) or build(*a))
 
     def load():
         opened = Library(settings, library.index, [], (), library.vocabulary)
-        profile_cache.profiles_of(opened, sources)
+        profile_cache.profiles_of(opened, scope)
         return len(builds)
 
     assert (load(), load()) == (1, 1)

@@ -19,7 +19,7 @@ from symptomine.differential.features import (
     finding_features,
     findings_of,
 )
-from symptomine.differential.links import DEFAULT_SOURCES, Sources
+from symptomine.differential.links import DEFAULT_SCOPE
 from symptomine.differential.matching import match
 from symptomine.differential.model import SETTINGS, WEIGHTS, Model, Weights
 from symptomine.differential.profile_cache import profiles_of
@@ -27,6 +27,7 @@ from symptomine.differential.profiles import Floats, Profiles
 from symptomine.library import Library
 from symptomine.opening import open_library
 from symptomine.settings import load_settings
+from symptomine.store.rows import Scope
 from symptomine.vocabulary.lexicon import Vocabulary
 from training.differential_cases import Solved, blurred, briefly, gold_cases, written_cases
 from training.differential_fit import Example, fit, starting_weights
@@ -44,12 +45,13 @@ def fold_of(solved: Solved) -> int:
 
 
 class Trainer:
-    def __init__(self, library: Library, sources: Sources, patients: Sequence[Solved]) -> None:
-        profiles, vocabulary = profiles_of(library, sources), library.vocabulary
+    def __init__(self, library: Library, scope: Scope, patients: Sequence[Solved]) -> None:
+        profiles, vocabulary = profiles_of(library, scope), library.vocabulary
         written = written_cases(library)
+        unseen = [patient for patient in patients if not patient.is_in_profiles]
         self._cases = [
             [each for each in cases if each.case.present and _true_ones(profiles, each)]
-            for cases in (written + blurred(vocabulary, written) + briefly(written), patients)
+            for cases in (written + blurred(vocabulary, written) + briefly(written), unseen)
         ]
         self._examples = [
             _examples(profiles, vocabulary, cases, starting_weights(setting))
@@ -132,5 +134,5 @@ if __name__ == "__main__":
     parser.add_argument("--index")
     options = parser.parse_args()
     opened = open_library(load_settings(options.index))
-    trainer = Trainer(opened, DEFAULT_SOURCES, gold_cases(opened, options.gold, "patients"))
+    trainer = Trainer(opened, DEFAULT_SCOPE, gold_cases(opened, options.gold, "patients"))
     trainer.model().write(WEIGHTS)

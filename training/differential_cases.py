@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 from math import sqrt
@@ -29,6 +30,8 @@ class Solved(NamedTuple):
     diseases: list[str]
     # The patients of one disease share a weight of 1.
     weight: float = 1
+    # Whether a profile cites the paper that describes this patient.
+    is_in_profiles: bool = False
 
 
 def written_cases(library: Library) -> list[Solved]:
@@ -72,14 +75,22 @@ def briefly(cases: list[Solved]) -> list[Solved]:
 def gold_cases(library: Library, gold: Path, name: str) -> list[Solved]:
     items = [item for item in read_set(gold, name) if item["diseases"]]
     patients = Counter(item["diseases"][0] for item in items)
+    cited = _in_profiles(library, {f"PMID:{item['pmid']}" for item in items if "pmid" in item})
     return [
         Solved(
             _case(library, item),
             [concept.id for concept in _concepts(library, item["diseases"])],
             1 if "text" in item else 1 / patients[item["diseases"][0]],
+            f"PMID:{item.get('pmid')}" in cited,
         )
         for item in items
     ]
+
+
+def _in_profiles(library: Library, papers: set[str]) -> set[str]:
+    mined = {row.document for row in library.index.claims(papers) if row.stance == "supports"}
+    blocks = library.vocabulary.curated_blocks()
+    return mined.union(*(papers.intersection(re.findall(r"PMID:\d+", b)) for _, b in blocks))
 
 
 def _case(library: Library, item: Item) -> Case:

@@ -14,6 +14,7 @@ from symptomine.store.rows import Scope
 from symptomine.vocabulary.curated import CuratedAnnotation, parse_block
 from symptomine.vocabulary.lexicon import Vocabulary
 
+DEFAULT_SCOPE = Scope(packs=Scope().sources, curated=True)
 # What is assumed where a source gives no frequency.
 _UNSTATED = 0.5
 # A hedged or doubtful sentence counts as this much of a clear one.
@@ -32,16 +33,6 @@ class Origin(IntEnum):
     DEFINITION = 2
     PAGE = 3
     PAPERS = 4
-
-
-class Sources(NamedTuple):
-    """What an answer may draw on."""
-
-    scope: Scope
-    curated: bool
-
-
-DEFAULT_SOURCES = Sources(Scope(packs=Scope().sources), curated=True)
 
 
 class Link(NamedTuple):

@@ -59,7 +59,8 @@ class Weights(NamedTuple):
     def of_ways(self) -> Floats:
         """For each row of `Match.ways`."""
         direct = np.add.outer(self.relation, self.origin).ravel()
-        return np.exp(np.concatenate([direct, self.indirect]))
+        factors: Floats = np.exp(np.concatenate([direct, self.indirect]))
+        return factors
 
 
 @dataclass(frozen=True)

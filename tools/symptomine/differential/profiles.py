@@ -9,11 +9,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from symptomine.differential.links import Link, Origin, Sources, curated_links, mined_links
+from symptomine.differential.links import Link, Origin, curated_links, mined_links
 from symptomine.differential.traits import Commonness, Patients, traits_of
 from symptomine.differential.wording import disease_words
 from symptomine.extraction.claims import GROUPS
 from symptomine.library import Library
+from symptomine.store.rows import Scope
 from symptomine.vocabulary.lexicon import Vocabulary
 
 Floats = NDArray[np.float64]
@@ -73,7 +74,8 @@ class Profiles:
     @cached_property
     def _strength(self) -> Floats:
         least = np.where(self.origin == Origin.PAPERS, 0, _LEAST_WEIGHT)
-        return least + (1 - least) * self.frequency
+        strength: Floats = least + (1 - least) * self.frequency
+        return strength
 
     @cached_property
     def is_foremost(self) -> Flags:
@@ -153,14 +155,16 @@ class Profiles:
     def links_of(self, findings: Numbers) -> Numbers:
         starts = self._starts[findings]
         lengths = self._starts[findings + 1] - starts
-        return np.arange(lengths.sum()) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
+        shifts = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+        links: Numbers = np.arange(len(shifts)) + shifts
+        return links
 
 
 def sums(places: Numbers, values: Floats, length: int) -> Floats:
     return np.bincount(places, values, length).astype(np.float64, copy=False)
 
 
-def build_profiles(library: Library, sources: Sources) -> Profiles:
+def build_profiles(library: Library, scope: Scope) -> Profiles:
     vocabulary = library.vocabulary
     vocabulary.preload()
     diseases, findings, groups = _numbering(), _numbering(), {}
@@ -172,10 +176,10 @@ def build_profiles(library: Library, sources: Sources) -> Profiles:
             disease = diseases[id]
             blocks.append(np.array([(disease, findings[a], b, c, d) for a, b, c, d in links]))
 
-    for id, links in curated_links(library) if sources.curated else ():
+    for id, links in curated_links(library) if scope.curated else ():
         add(id, links)
     # Back ends give rows in different orders, and sums of floats depend on the order.
-    for id, mined in mined_links(library, sources.scope):
+    for id, mined in mined_links(library, scope):
         add(id, sorted(mined.links))
         groups[id] = mined.groups
     table = np.concatenate(blocks)
@@ -195,7 +199,7 @@ def build_profiles(library: Library, sources: Sources) -> Profiles:
     stem, text = _pairs(
         (stems[each], 2 * number + part)
         for id, number in diseases.items()
-        if "reference" in sources.scope.sources
+        if "reference" in scope.sources
         for part, words in enumerate(disease_words(vocabulary, vocabulary.concept(id)))
         for each in words
     )

@@ -49,7 +49,7 @@ def questions(
     )
     implied = set(TOO_GENERAL).union(*map(vocabulary.ancestors, known))
     chosen: list[Question] = []
-    for n in np.lexsort((ids, -information.round(6))).tolist():
+    for n in np.argsort(-information.round(6), kind="stable").tolist():
         favours = [each for each, x in zip(leaders, own[n], strict=True) if x >= _WORTH_ASKING]
         above = {ids[n], *vocabulary.ancestors(ids[n])}
         is_new = ids[n] not in implied and known.isdisjoint(above) and not findings[n].is_vague

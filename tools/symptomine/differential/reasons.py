@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from symptomine.differential.case import Case
 from symptomine.differential.features import findings_of
-from symptomine.differential.links import Sources, counts, frequency_of, supporting_rows
+from symptomine.differential.links import counts, frequency_of, supporting_rows
 from symptomine.differential.matching import broader_forms, frequencies
 from symptomine.differential.model import Scores
 from symptomine.differential.profiles import Profiles
@@ -13,7 +13,7 @@ from symptomine.differential.ranking import Suggestion
 from symptomine.extraction.claims import Association
 from symptomine.library import Library
 from symptomine.ranking.quotes import papers_of, precedence
-from symptomine.store.rows import Citation
+from symptomine.store.rows import Citation, Scope
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.curated import CuratedAnnotation
 
@@ -41,21 +41,21 @@ class Reasoner:
     def __init__(
         self,
         library: Library,
-        sources: Sources,
+        scope: Scope,
         profiles: Profiles,
         case: Case,
         scores: Scores,
         page: Sequence[Suggestion],
     ) -> None:
         self._vocabulary, self._decisions = library.vocabulary, library.decisions
-        self._case, self._scores, self._has_curated = case, scores, sources.curated
+        self._case, self._scores, self._has_curated = case, scores, scope.curated
         self._forms = {
             id: {id, *self._vocabulary.descendants(id)} & profiles.findings.keys()
             for id in (finding.finding_id for finding in findings_of(case) + case.absent)
         }
         self._shares = [frequencies(profiles, finding.finding_id) for finding in case.absent]
         wanted = set().union(*self._forms.values(), *map(self._vocabulary.ancestors, self._forms))
-        self._rows = supporting_rows(library, sources.scope, [s.disease.id for s in page], wanted)
+        self._rows = supporting_rows(library, scope, [s.disease.id for s in page], wanted)
 
     def reasons(self, suggestion: Suggestion) -> list[Reason]:
         """In the order in which the findings were given."""

@@ -1,7 +1,7 @@
 """From a patient's findings to diseases, ranked and cited."""
 
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
@@ -10,7 +10,6 @@ from symptomine.differential.case_names import NameReader
 from symptomine.differential.case_text import read_case
 from symptomine.differential.demographics import MAX_AGE, describes_the_writer
 from symptomine.differential.features import unusual_in
-from symptomine.differential.links import Sources
 from symptomine.differential.model import built_in_model, score
 from symptomine.differential.profile_cache import profiles_of
 from symptomine.differential.profiles import Profiles
@@ -58,9 +57,6 @@ class FindDiseases(Sourced):
     age: float | None = Field(default=None, ge=0, le=MAX_AGE, description="Years.")
     sex: Sex | None = None
     genes: list[Name] = Field(default=[], max_length=MAX_FINDINGS)
-    source: Literal["literature", "reference", "pack", "curated", "web", "all"] | None = Field(
-        default=None, description="Default: all but web."
-    )
     require_quote: bool = Field(default=False, description="Only stored sentences.")
     full: bool = Field(default=False, description="Every reason in full.")
     limit: int = Field(default=_PAGE, ge=1, le=50)
@@ -84,12 +80,8 @@ class FindDiseases(Sourced):
         return self
 
     @property
-    def sources(self) -> Sources:
-        if self.source == "curated":
-            return Sources(Scope(sources=()), curated=not self.require_quote)
-        if self.require_quote:
-            return Sources(self.scope, curated=False)
-        return Sources(self.scope_with_packs, curated=self.source in (None, "all"))
+    def full_scope(self) -> Scope:
+        return self.scope if self.require_quote else self.scope_with_packs
 
 
 class NextQuestion(BaseModel):
@@ -117,12 +109,11 @@ class Diseases(Result):
 
 
 def find_diseases(library: Library, arguments: FindDiseases) -> Diseases:
-    vocabulary, sources = library.vocabulary, arguments.sources
+    vocabulary, scope = library.vocabulary, arguments.full_scope
     case, answer = _understood(library, arguments)
-    profiles = profiles_of(library, sources)
+    profiles = profiles_of(library, scope)
     scores = score(profiles, vocabulary, case, built_in_model())
-    is_exact = arguments.require_quote or not sources.curated
-    found = ranked(profiles, vocabulary, case, scores, is_exact)
+    found = ranked(profiles, vocabulary, case, scores, exact=not scope.curated)
     answer.total = len(found)
     answer.ask_next = [
         NextQuestion(id=f.finding_id, name=f.finding_name, favours=[s.disease.name for s in its])
@@ -131,7 +122,7 @@ def find_diseases(library: Library, arguments: FindDiseases) -> Diseases:
     parts = [*_PARTS, *[1.0] * len(found)]
     part = (_ANSWER - _LAST_NOTES - size_of(answer)) / sum(parts[: min(len(found), _PAGE) or 1])
     page = found[arguments.offset :][: arguments.limit]
-    reasoner = Reasoner(library, sources, profiles, case, scores, page)
+    reasoner = Reasoner(library, scope, profiles, case, scores, page)
     present = [finding.finding_name for finding in case.present]
     is_full = arguments.full or arguments.require_quote
     for rank, suggestion in enumerate(page, arguments.offset):
@@ -141,7 +132,7 @@ def find_diseases(library: Library, arguments: FindDiseases) -> Diseases:
         bare = _bare(library, profiles, case, suggestion, is_full)
         answer.diseases.append(with_reasons(library, bare, reasons, present, room))
     answer.notes += paging(len(page), arguments.offset, len(found), "candidate")
-    answer.notes += _notes_on(library, answer, sources)
+    answer.notes += _notes_on(library, answer, scope)
     return answer
 
 
@@ -162,7 +153,7 @@ def _understood(library: Library, arguments: FindDiseases) -> tuple[Case, Diseas
         elif not (present or told.present) and told.history:
             told = replace(told, present=told.history)
             notes.append(_ALL_HISTORY)
-    if "reference" not in arguments.sources.scope.sources:
+    if "reference" not in arguments.scope.sources:
         told = replace(told, context={})
     lacking = {finding.finding_id for finding in absent}
     case, dropped = tidied(
@@ -222,12 +213,12 @@ def _bare(
     )
 
 
-def _notes_on(library: Library, answer: Diseases, sources: Sources) -> list[str]:
+def _notes_on(library: Library, answer: Diseases, scope: Scope) -> list[str]:
     diseases = answer.diseases
     notes = ["No source here clearly gives a disease any of these."] * (not answer.total)
     notes += [_SHORTENED] * any(disease.omitted or disease.also_in for disease in diseases)
     notes += [_NO_SENTENCE] * any(disease.cited for disease in diseases)
-    if not (sources.curated or sources.scope.packs or census_of(library).documents):
+    if not (scope.curated or scope.packs or census_of(library).documents):
         notes.append("No paper is stored. add_literature gets papers.")
     return [*notes, _NO_DIAGNOSIS]
 
