@@ -100,7 +100,7 @@ def with_reasons(
             shown = more
     for n in list(shown):
         quote = _quote(library, reasons[n]) if shown[n] else None
-        if quote and fits(more := {**shown, n: [quote]}, named):
+        if quote and fits(more := shown | {n: list[Entry]([quote])}, named):
             shown = more
     return _assembled(bare, reasons, shown, unmatched, named)
 
