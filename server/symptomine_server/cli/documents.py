@@ -8,6 +8,7 @@ from symptomine import extras
 from symptomine.acquisition.ingest import ingest, reindex
 from symptomine.acquisition.removal import remove_documents
 from symptomine.errors import SymptomineError
+from symptomine.export.output_files import draft_of
 from symptomine.extraction.mentions.scispacy_setup import (
     DEFAULT_PIPELINE,
     HOSTED_LINKERS,
@@ -23,7 +24,6 @@ from symptomine.settings import Settings, load_settings
 from symptomine.store.sqlite.file import NAME, is_backup
 from symptomine.store.sqlite.index import SqliteIndex
 from symptomine_server.cli.command import Add, Options, report, report_ingest, working
-from symptomine_server.cli.output_files import draft_of
 from symptomine_server.terminal import showing_progress, warn
 
 

@@ -14,6 +14,7 @@ from typing import get_args
 from symptomine.errors import SymptomineError
 from symptomine.export.disease_lists import MAX_BYTES, read_list
 from symptomine.export.exporting import Exported, Format, export
+from symptomine.export.output_files import replacing
 from symptomine.export.subsets import Only
 from symptomine.export.table import Selection, resolve
 from symptomine.queries.find_symptoms import TOOL
@@ -21,7 +22,6 @@ from symptomine.queries.notes import count, on_unused_packs
 from symptomine.queries.tool import Filters
 from symptomine.settings import Settings
 from symptomine_server.cli.command import Add, Options, between, working
-from symptomine_server.cli.output_files import replacing
 from symptomine_server.cli.tools import add_arguments
 from symptomine_server.terminal import warn
 

@@ -6,6 +6,7 @@ from typing import get_args
 from symptomine.acquisition import packs
 from symptomine.acquisition.pack_building import PackBuilder, common_analysis
 from symptomine.errors import SymptomineError
+from symptomine.export.output_files import replacing
 from symptomine.literature.document import Source
 from symptomine.literature.files import list_files, read_records
 from symptomine.opening import chosen_analysis
@@ -14,7 +15,6 @@ from symptomine.settings import Settings
 from symptomine.store.installed_packs import BUILT_IN, installed_packs
 from symptomine.store.pack_file import read_header
 from symptomine_server.cli.command import Add, Options, interruptible, report, working
-from symptomine_server.cli.output_files import replacing
 from symptomine_server.terminal import warn
 
 _SKIPPED = {

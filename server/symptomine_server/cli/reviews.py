@@ -7,13 +7,13 @@ from symptomine.curation import saved_reviews
 from symptomine.curation.reviewing import decide, settle, summary_of
 from symptomine.decoding import decoded
 from symptomine.errors import SymptomineError
+from symptomine.export.output_files import replacing
 from symptomine.library import Library
 from symptomine.queries import record_review
 from symptomine.queries.notes import count
 from symptomine.settings import Settings
 from symptomine.store.reviews import Review, Status, in_force, waiting
 from symptomine_server.cli.command import Add, Options, between, report, working
-from symptomine_server.cli.output_files import replacing
 
 _ACTIONS = ("list", "confirm", "undo", "accept", "reject", "export", "import")
 _FIELDS = {n: f for n, f in record_review.PersonsReview.model_fields.items() if n != "decision"}

@@ -1,4 +1,4 @@
-"""Files that a command writes. One that fails leaves the earlier file as it was."""
+"""Files that are written for the user. One that fails leaves the earlier file as it was."""
 
 import os
 from collections.abc import Iterator
