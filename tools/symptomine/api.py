@@ -1,11 +1,15 @@
 """The tools as typed Python calls. docs/python.md has examples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from symptomine.errors import SymptomineError
+from symptomine.export.exporting import Exported, export, format_of, output_file
+from symptomine.export.subsets import Only
+from symptomine.export.table import Selection, resolve
 from symptomine.jobs import Job
+from symptomine.library import Library, storage_errors
 from symptomine.opening import open_library
 from symptomine.progress import Progress, silent
 from symptomine.queries import (
@@ -24,7 +28,7 @@ from symptomine.queries import (
     search_evidence,
 )
 from symptomine.queries.stored_document import StoredDocument, stored_document
-from symptomine.queries.tool import Arguments, Result, Tool
+from symptomine.queries.tool import Arguments, Filters, Result, Tool, parsed
 from symptomine.settings import load_settings
 
 __all__ = ["Symptomine", "SymptomineError"]
@@ -58,9 +62,40 @@ class Symptomine:
 
     def _run(self, tool: Tool[A, R], given: dict[str, Any]) -> R:
         arguments = tool.parse(given)
+        return tool.run(self._current(), arguments, Job(self._progress))
+
+    def _current(self) -> Library:
         if self._library.is_stale:
             self._library = open_library(self._library.settings, self._progress)
-        return tool.run(self._library, arguments, Job(self._progress))
+        return self._library
+
+    def export(
+        self,
+        diseases: Sequence[str],
+        output: str | Path,
+        *,
+        limit: int | None = None,
+        require_quote: bool = False,
+        quotes: bool = True,
+        only: Collection[Only] = (),
+        **filters: object,
+    ) -> Exported:
+        """Write many diseases' findings to a .csv, .xlsx, .jsonl or .hpoa file.
+
+        `filters` are those of `find_symptoms`, such as `source` and `from_year`. Names that were
+        unknown or ambiguous are in the result.
+        """
+        if not set(only) <= set(get_args(Only)) or (limit is not None and limit < 1):
+            raise SymptomineError("`only` lists 'accepted' or 'new', and `limit` is at least 1.")
+        chosen, format, library = parsed(Filters, filters), format_of(Path(output)), self._current()
+        listed = resolve(library, [diseases] if isinstance(diseases, str) else diseases)
+        selection = Selection(
+            chosen.scope_with_packs, chosen.include_subtypes, limit, require_quote
+        )
+        with storage_errors(), output_file(Path(output), format) as file:
+            return export(
+                library, listed, selection, format, file, None, quotes, self._progress, only
+            )
 
     def document(self, id: str) -> StoredDocument:
         """A cited document, whole."""

@@ -1,6 +1,5 @@
 """`export`."""
 
-import codecs
 import json
 import os
 import re
@@ -13,7 +12,7 @@ from typing import get_args
 
 from symptomine.errors import SymptomineError
 from symptomine.export.disease_lists import MAX_BYTES, read_list
-from symptomine.export.exporting import Exported, Format, export
+from symptomine.export.exporting import Exported, Format, export, format_of, output_file
 from symptomine.export.output_files import replacing
 from symptomine.export.subsets import Only
 from symptomine.export.table import Selection, resolve
@@ -25,7 +24,6 @@ from symptomine_server.cli.command import Add, Options, between, working
 from symptomine_server.cli.tools import add_arguments
 from symptomine_server.terminal import warn
 
-_FORMATS: dict[str, Format] = {f".{name}": name for name in get_args(Format)}
 _A_FILE = re.compile(r"(?i).*\.(?:txt|csv|tsv|xlsx?|md|list)")
 
 
@@ -45,7 +43,7 @@ def add_commands(add: Add) -> None:
         default=[],
         help="What a person accepted, or what is new to HPO. Give it twice for both at once.",
     )
-    option("--require-quote", action="store_true", help="Leave out rows that only a pack backs.")
+    option("--require-quote", action="store_true", help="Only rows with a stored sentence.")
     option("--no-quotes", action="store_true", help="Leave out the papers' text.")
     option(
         "--limit", type=between(int, 1, 100_000), help="Findings for each disease. Default: all."
@@ -79,10 +77,8 @@ def _export(settings: Settings, options: Options) -> int:
             raise SymptomineError(
                 " ".join(["No disease is known.", *(i.message for i in listed[:3])])
             )
-        file = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
+        file = stack.enter_context(output_file(output, format)) if output else sys.stdout.buffer
         ris = stack.enter_context(replacing(options.ris)) if options.ris else None
-        if output and format == "csv":
-            file.write(codecs.BOM_UTF8)  # without it, Excel takes the file for a Windows code page
         selection = Selection(
             filters.scope_with_packs, filters.include_subtypes, options.limit, options.require_quote
         )
@@ -99,10 +95,8 @@ def _export(settings: Settings, options: Options) -> int:
 
 
 def _format(options: Options) -> Format:
-    unnamed = "jsonl" if options.json else "csv"
-    suffix = options.output.suffix.lower() if options.output else f".{unnamed}"
-    if not (format := options.format or _FORMATS.get(suffix)):
-        raise SymptomineError(f"End the output's name in {', '.join(_FORMATS)}, or give --format.")
+    unnamed: Format = "jsonl" if options.json else "csv"
+    format: Format = options.format or (format_of(options.output) if options.output else unnamed)
     if format == "xlsx" and not options.output:
         raise SymptomineError("A workbook needs --output.")
     return format

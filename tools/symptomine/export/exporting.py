@@ -1,11 +1,16 @@
 """One export, from one state of the index."""
 
+import codecs
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import BinaryIO, Literal, TypeVar
+from pathlib import Path
+from typing import BinaryIO, Literal, TypeVar, get_args
 
+from symptomine.errors import SymptomineError
 from symptomine.export import hpoa, table, writers
+from symptomine.export.output_files import replacing
 from symptomine.export.subsets import Only, subset_of
 from symptomine.export.table import Listed, Row, Selection
 from symptomine.library import Library
@@ -16,6 +21,21 @@ from symptomine.ranking.profile import DiseaseProfile
 Format = Literal["csv", "xlsx", "jsonl", "hpoa"]
 T = TypeVar("T")
 _WRITERS = {"csv": writers.write_csv, "xlsx": writers.write_xlsx, "jsonl": writers.write_jsonl}
+
+
+def format_of(output: Path) -> Format:
+    formats: dict[str, Format] = {f".{name}": name for name in get_args(Format)}
+    if format := formats.get(output.suffix.lower()):
+        return format
+    raise SymptomineError(f"End the output's name in {', '.join(formats)}, or give the format.")
+
+
+@contextmanager
+def output_file(output: Path, format: Format) -> Iterator[BinaryIO]:
+    with replacing(output) as file:
+        if format == "csv":
+            file.write(codecs.BOM_UTF8)  # Without it, Excel takes the file for a Windows code page.
+        yield file
 
 
 @dataclass

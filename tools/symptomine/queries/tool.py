@@ -116,6 +116,13 @@ A = TypeVar("A", bound=Arguments)
 R = TypeVar("R", bound=Result)
 
 
+def parsed(model: type[A], given: Mapping[str, Any]) -> A:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise SymptomineError(describe_invalid(error, model.model_fields, "argument")) from error
+
+
 @dataclass(frozen=True)
 class Tool(Generic[A, R]):
     function: Callable[..., R]
@@ -131,11 +138,7 @@ class Tool(Generic[A, R]):
         return self.function.__name__
 
     def parse(self, given: Mapping[str, Any]) -> A:
-        try:
-            return self.arguments.model_validate(given)
-        except ValidationError as error:
-            known = self.arguments.model_fields
-            raise SymptomineError(describe_invalid(error, known, "argument")) from error
+        return parsed(self.arguments, given)
 
     def run(self, library: Library, arguments: A, job: Job | None = None) -> R:
         index = library.index
