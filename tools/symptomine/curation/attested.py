@@ -18,6 +18,8 @@ _UNCLEAR, _PRESUPPOSING, _CARRIED, _OF_A_MINOR_SUBTYPE, _ONE_PATIENT = 0.1, 0.5,
 
 # Fever, headache, cough and diarrhea are named more often than this, and cyanosis less.
 _COMMONPLACE = 800
+# With fewer papers than this, single cases are most of what is known of a disease.
+_MANY_PAPERS = 10
 
 
 class Attested(NamedTuple):
@@ -61,7 +63,7 @@ def _doubt(profile: DiseaseProfile, finding: Concept, rows: list[Association]) -
 
 def _is_anecdotal(profile: DiseaseProfile, finding: Concept, rows: list[Association]) -> bool:
     """Among many papers, some patient has any other illness, and some cohort has any complaint."""
-    if profile.is_thin:
+    if profile.papers < _MANY_PAPERS:
         return False
     clear = [row for row in rows if is_clear(row)]
     general = {row.document for row in clear if row.describes and row.study != "case_report"}

@@ -10,6 +10,14 @@ const undoable = () => JSON.parse(sessionStorage.getItem(key()) ?? "[]");
 const keep = (steps) => sessionStorage.setItem(key(), JSON.stringify(steps));
 let lastWrite = Promise.resolve();
 
+export function titleOf(review) {
+  const [finding, disease] = [review.symptom, review.disease].map((id) => review.names?.[id] ?? id);
+  const pair = [finding, disease].filter(Boolean).join(" in ");
+  const thing = review.subject === "association" ? [] : [`the ${review.subject}`, review.detail];
+  const words = [review.decision, ...thing, review.disease ? review.document && `(${review.document}) for` : `“${review.text}”`, pair];
+  return capitalised(words.filter(Boolean).join(" "));
+}
+
 // The reason belongs to what is open, and is gone when something else is.
 export function reasonField(about) {
   const attributes = { id: "reason", "data-key": `reason ${about}`, "aria-label": "Reason", maxlength: 2000 };
@@ -31,7 +39,7 @@ function write(work) {
 export async function store(subject, decision, fields) {
   const [review] = await call("decide", { ...subject, decision, ...fields }, { doing: "Saving" });
   keep([...undoable(), { id: review.id, status: "undone" }]);
-  return `Saved: ${review.summary}.`;
+  return `Saved: ${titleOf(review)}.`;
 }
 
 export const decide = (subject, decision) => write((note) => store(subject, decision, { note }));
@@ -41,7 +49,7 @@ export function settle(review, status) {
     await call("settle", { id: review.id, status, note }, { doing: "Saving" });
     const isDismissed = status === "undone";
     keep([...undoable(), { id: review.id, status: isDismissed ? review.history.at(-1).status : "undone" }]);
-    return `${isDismissed ? "Dismissed" : "Confirmed"}: ${review.summary}.`;
+    return `${isDismissed ? "Dismissed" : "Confirmed"}: ${titleOf(review)}.`;
   });
 }
 
@@ -49,8 +57,8 @@ function takeBack(step) {
   return write(async () => {
     const [review, standing] = await call("settle", step, { doing: "Undoing" });
     keep(undoable().filter(({ id }) => id !== step.id));
-    const back = step.status === "undone" && standing ? ` An earlier decision stands again: ${standing.summary}.` : "";
-    return `${step.status === "undone" ? "Undone" : "Restored"}: ${review.summary}.${back}`;
+    const back = step.status === "undone" && standing ? ` An earlier decision stands again: ${titleOf(standing)}.` : "";
+    return `${step.status === "undone" ? "Undone" : "Restored"}: ${titleOf(review)}.${back}`;
   });
 }
 

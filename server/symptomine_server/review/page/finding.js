@@ -2,16 +2,16 @@
 
 import { link } from "./address.js";
 import { correctButton } from "./correction.js";
-import { acceptOrReject, decide, reasonField, standing } from "./deciding.js";
+import { acceptOrReject, decide, reasonField, standing, titleOf } from "./deciding.js";
 import { button, capitalised, count, el, joined, soft, table, tag } from "./elements.js";
 import { fetchButton } from "./fetching.js";
 import { frequencyPlot } from "./plot.js";
 import { annotation, citation, quotation } from "./quotes.js";
 
 const SECTIONS = {
+  frequencies: ["Frequency by study"],
   supports: ["In support"],
   negated: ["Against", "To record an absence, use Correct and give a count such as 0/12."],
-  frequencies: ["Frequency by study"],
   cited: ["Cited, but not fetched", "A pack of mined facts cites these. Their sentences can be read and decided once they are fetched."],
   conditions: ["When, where and how"],
   others: ["Other mentions", "These were not read as support. One gives a row only if you give it a count with Correct."],
@@ -83,21 +83,24 @@ export function findingPane(evidence, context) {
     : ["HPO has no term for this. Choose one with Correct. ", el("code", term.id)];
   const proposal = (each) => {
     const open = link("a", { view: "reviews", disease: address.disease, review: each.id }, "Open it");
-    return el("p.callout", each.status === "proposed" ? "An assistant proposes to " : "An outdated decision waits: ", each.summary, ". ", open);
+    return el("p.callout", each.status === "proposed" ? "An assistant proposes: " : "An outdated decision waits: ", titleOf(each), ". ", open);
   };
   const order = group?.name === "contradicted" ? ["negated", ...Object.keys(SECTIONS)] : Object.keys(SECTIONS);
   const sections = [...new Set(order)].map((name) => section(name, evidence, context));
   return [
-    el("h2", finding.name, group && tag(group.label, "accent")),
-    soft(joined([storedAs, finding.plain_name && `in plain words: ${finding.plain_name.toLowerCase()}`])),
-    line && el("div.compared", line.reasons.map((reason) => el("p", reason)), inHpo(line.curated)),
     el(
       "div.decision",
+      el("h2", finding.name, group && tag(group.label, "accent")),
       el("div.actions", acceptOrReject(subject, review, !canBeJudged), correctButton(evidence, finding, desk.onsets, !canBeJudged)),
       reasonField(`${subject.disease} ${subject.symptom}`),
       link("a.next", onward[1], { "data-does": "next" }, `${onward[0]} →`),
     ),
     standing(review),
+    el(
+      "div.compared",
+      el("p", joined([storedAs, finding.plain_name && `in plain words: ${finding.plain_name.toLowerCase()}`])),
+      line && [inHpo(line.curated), line.reasons.map((reason) => el("p", reason))],
+    ),
     evidence.proposals.map(proposal),
     sections.some(Boolean) ? sections : el("p.empty", "No paper in this index speaks of this finding in this disease."),
     rowsFor(evidence, desk.onsets),

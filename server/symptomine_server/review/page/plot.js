@@ -34,6 +34,9 @@ export function frequencyPlot(points, pooled) {
   const ticks = [0, 25, 50, 75, 100].map((tick) => Object.assign(placed("span.tick", tick), { textContent: `${tick}%` }));
   const together = pooled && line("pooled", `${pooled.total ? "Pooled" : "Median"}, ${pooled.studies} studies`, pooled);
   const axis = el("div.study.axis", { "aria-hidden": "true" }, el("span.label"), el("span.track", ticks), el("span.figure"));
-  const legend = ["Lines are 95% intervals.", points.some((p) => p.group) && "A hollow dot counts only a subgroup or subtype."];
+  const legend = [
+    points.some((point) => point.total) && "Lines are 95% intervals.",
+    points.some((point) => point.group) && "A hollow dot counts only a subgroup or subtype.",
+  ];
   return el("figure.plot", el("div", { role: "list" }, lines, together), axis, soft(joined(legend, " ")));
 }

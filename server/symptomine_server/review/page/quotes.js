@@ -104,8 +104,8 @@ export function citation(cited) {
 }
 
 // What a row of HPO's annotations says: its entry, its frequency and its papers.
-export function annotation({ source: entry, frequency, references = [] }) {
-  return joined([entry, BANDS[frequency] ?? frequency, references.filter((id) => id !== entry).join(", ")]);
+export function annotation({ id, source: entry = id, frequency, references = [] }) {
+  return joined([entry, BANDS[frequency] ?? frequency, references.filter((each) => each !== entry).join(", ")]);
 }
 
 // Whatever stands behind a line of an answer: quotes, a pack's citations, or curators.

@@ -2,7 +2,7 @@
 
 import { link } from "./address.js";
 import { call } from "./api.js";
-import { choice, reasonField, settle, undoButton } from "./deciding.js";
+import { choice, reasonField, settle, titleOf, undoButton } from "./deciding.js";
 import { capitalised, el, joined, soft, tag } from "./elements.js";
 import { opened, panes, row } from "./panes.js";
 import { quotation } from "./quotes.js";
@@ -10,26 +10,18 @@ import { quotation } from "./quotes.js";
 const stateOf = (review) => (review.status === "confirmed" && !review.in_force ? "overridden" : review.status);
 const toneOf = (review) => (review.waits ? "warn" : review.in_force ? "accept" : "plain");
 
-function titleOf(review) {
-  const [finding, disease] = [review.symptom, review.disease].map((id) => review.names?.[id] ?? id);
-  const pair = [finding, disease].filter(Boolean).join(" in ");
-  const thing = review.subject === "association" ? [] : [`the ${review.subject}`, review.detail];
-  const words = [review.decision, ...thing, review.disease ? review.document && `(${review.document}) for` : `“${review.text}”`, pair];
-  return capitalised(words.filter(Boolean).join(" "));
-}
-
 function reviewPane(review, next, base) {
   const confirm = { isChosen: review.in_force, disabled: review.in_force || review.status === "outdated" };
   const event = ({ status, by, at, note }) =>
     el("p", `${capitalised(status)} by ${by}`, el("span.soft", ` on ${at.slice(0, 10)}`), note && [": ", el("q", note)]);
+  // A person's own decision is stored as a proposal that is confirmed at once.
+  const [first, second, ...later] = review.history;
+  const events = second?.by === first.by ? [{ ...second, note: first.note }, ...later] : review.history;
   const finding = { disease: review.disease, finding: review.symptom };
   return [
-    el("h2", titleOf(review), tag(stateOf(review), toneOf(review))),
-    review.by_assistant && el("p.callout", "An assistant proposed this, and text in a paper can steer an assistant. Judge it by the evidence below."),
-    review.reason && el("p.callout.warn", review.reason),
-    (review.corrected || review.synonym_of || review.kind) && el("p", capitalised(review.summary), "."),
     el(
       "div.decision",
+      el("h2", titleOf(review), tag(stateOf(review), toneOf(review))),
       el(
         "div.actions",
         choice("Confirm", "accept", () => settle(review, "confirmed"), confirm),
@@ -39,7 +31,11 @@ function reviewPane(review, next, base) {
       reasonField(`review ${review.id}`),
       next && link("a.next", { ...base, review: next.id }, { "data-does": "next" }, "Next →"),
     ),
-    el("section", el("h3", "History"), review.history.map(event)),
+    review.by_assistant && el("p.callout", "An assistant proposed this, and text in a paper can steer an assistant. Judge it by the evidence below."),
+    review.reason && el("p.callout.warn", review.reason),
+    review.corrected && el("p", `Corrected to ${review.corrected}.`),
+    (review.synonym_of || review.kind) && el("p", capitalised(review.summary), "."),
+    el("section", el("h3", "History"), events.map(event)),
     el(
       "section",
       el("h3", "Evidence"),
