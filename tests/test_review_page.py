@@ -269,6 +269,15 @@ def test_a_proposal_shows_its_evidence_and_keeps_each_reason_with_its_author(
     ]
 
 
+def test_a_proposal_that_comes_while_the_page_is_open_is_shown(desk, own, ask):
+    desk.open(disease="gout", finding=FEVER)
+    ask("record_review", own, decision="accept", disease="gout", symptom="nausea")
+    desk.click(desk.row("Nausea"))
+    expect(desk.page.locator(".badge")).to_have_text("1")
+    desk.follow("Open it")
+    expect(desk.pane.locator("h2")).to_contain_text("Accept Nausea in gout")
+
+
 def test_a_reason_stays_with_what_it_was_typed_for(desk, decided):
     desk.open(disease="gout", finding=FEVER)
     desk.page.get_by_label("Reason").fill("For gout only")
@@ -349,6 +358,8 @@ def test_the_keyboard_alone_reaches_quotes_and_corrections(desk, decided):
         ("reject", FEVER, "PMID:7", "a rare reason"),
         ("accept", FEVER, None, None),
     ]
+    desk.press("a")
+    assert decided("correction")[-1][0].hpo_id == "HP:0001954"
 
 
 def test_reload_back_and_a_second_tab_show_the_same(desk, context):

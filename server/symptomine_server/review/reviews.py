@@ -32,6 +32,7 @@ def desk(call: Call) -> Json:
     """What every view needs."""
     return {
         "by": call.by,
+        "state": call.library.index.state(),
         "waiting": len(waiting(call.library.reviews)),
         "documents": census_of(call.library).documents,
         "onsets": ONSETS,

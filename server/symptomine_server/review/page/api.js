@@ -5,6 +5,7 @@ import { button, el } from "./elements.js";
 
 const POLL_MILLISECONDS = 400;
 const [untilAWrite, byEdition] = [new Map(), new Map()];
+let state;
 
 async function post(name, given, ticket) {
   const headers = { authorization: `Bearer ${key()}`, "content-type": "application/json", "x-ticket": ticket };
@@ -51,4 +52,10 @@ export function recall(name, given, { edition, ...options } = {}) {
   return kept.get(request);
 }
 
-export const forget = () => untilAWrite.clear();
+// Whoever has written to the index, be it this tab, a command or an assistant, its state says so.
+export async function currentDesk() {
+  const desk = await call("desk", {}, { doing: "Opening the index" });
+  if (desk.state !== state) untilAWrite.clear();
+  state = desk.state;
+  return desk;
+}

@@ -1,7 +1,7 @@
 // The form in which a curator accepts with a better term, count, onset or sex.
 
 import { call } from "./api.js";
-import { choice, store } from "./deciding.js";
+import { choice, correctionOf, store } from "./deciding.js";
 import { button, el, field, form, select, soft, tag } from "./elements.js";
 import { isBusy, redraw, say, whileBusy } from "./screen.js";
 
@@ -37,7 +37,7 @@ function termChooser(finding, first) {
 function open(about, finding, onsets) {
   if (isBusy()) return;
   const { subject, review } = about;
-  const before = review?.correction ?? {};
+  const before = correctionOf(review);
   const reason = document.getElementById("reason");
   const problem = el("p.error", { role: "alert" });
   const save = (fields) =>
@@ -54,7 +54,7 @@ function open(about, finding, onsets) {
       say(message);
     });
   // A subgroup's count is not the disease's, so the curator has to type it.
-  const count = before.total ? `${before.n}/${before.total}` : !about.is_of_some && about.count;
+  const count = before.count ?? (!about.is_of_some && about.count);
   const dialog = el(
     "dialog",
     { "aria-label": "Correct", onclose: () => dialog.remove() },

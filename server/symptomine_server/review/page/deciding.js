@@ -76,10 +76,18 @@ export function choice(label, does, action, { isChosen = false, disabled = false
   return button(label, action, { kind: does, "data-does": does, "aria-pressed": isChosen && "true", disabled });
 }
 
+// A review's correction, as the fields of a decision.
+export function correctionOf(review) {
+  const { hpo_id: term, n, total, onset, sex } = review?.correction ?? {};
+  return { store_as: term, count: total && `${n}/${total}`, onset, sex };
+}
+
 export function acceptOrReject(subject, review, disabled = false) {
   return ["accept", "reject"].map((decision) => {
     const state = { isChosen: !disabled && review?.decision === decision, disabled };
-    return choice(capitalised(decision), decision, () => decide(subject, decision), state);
+    // Accepting again keeps what was corrected.
+    const kept = decision === "accept" ? correctionOf(review) : {};
+    return choice(capitalised(decision), decision, () => decide({ ...subject, ...kept }, decision), state);
   });
 }
 

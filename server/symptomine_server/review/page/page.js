@@ -1,7 +1,7 @@
 // The header, and which view each address has.
 
 import { go, link } from "./address.js";
-import { recall } from "./api.js";
+import { currentDesk } from "./api.js";
 import { curateView } from "./curate.js";
 import { el, form } from "./elements.js";
 import { fileView } from "./file.js";
@@ -45,7 +45,7 @@ start(async (address, isWanted) => {
   if (typed !== (address.disease ?? "")) input.value = typed = address.disease ?? "";
   if (!nav.children.length) drawTabs(address);
   try {
-    const desk = await recall("desk", {}, { doing: "Opening the index" });
+    const desk = await currentDesk();
     if (isWanted()) drawTabs(address, desk.waiting);
     const disease = address.disease && (needsDisease || usesDisease) ? await diseaseIn(address) : null;
     if (isWanted()) {

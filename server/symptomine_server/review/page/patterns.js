@@ -1,6 +1,6 @@
 // Wordings that introduce a symptom, and the unknown terms that they lead to.
 
-import { call, recall } from "./api.js";
+import { recall } from "./api.js";
 import { acceptOrReject, decide, reasonField, standing } from "./deciding.js";
 import { button, count, el, notes, soft, tag } from "./elements.js";
 import { quotation } from "./quotes.js";
@@ -8,7 +8,7 @@ import { quotation } from "./quotes.js";
 export async function patternsView({ disease, desk }) {
   // Mining takes long, so it is done again only when papers have been added.
   const mined = await recall("mine_patterns", { disease: disease?.id, limit: 50 }, { doing: "Mining the papers", edition: desk.documents });
-  const reviews = (await call("reviews")).filter((review) => review.in_force);
+  const reviews = (await recall("reviews", {})).filter((review) => review.in_force);
   const card = (kind, text, subject, facts, quotes, other) => {
     const review = reviews.find((each) => each.subject === kind && each.text === text);
     return el(

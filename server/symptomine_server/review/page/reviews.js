@@ -1,7 +1,7 @@
 // Proposals that wait for a person, and every decision so far.
 
 import { link } from "./address.js";
-import { call } from "./api.js";
+import { call, recall } from "./api.js";
 import { choice, reasonField, settle, titleOf, undoButton } from "./deciding.js";
 import { capitalised, el, joined, soft, tag } from "./elements.js";
 import { opened, panes, row } from "./panes.js";
@@ -47,7 +47,7 @@ function reviewPane(review, next, base) {
 }
 
 export async function reviewsView(context) {
-  const reviews = await call("reviews");
+  const reviews = await recall("reviews", {});
   const base = { view: "reviews", disease: context.address.disease };
   const waiting = reviews.filter((review) => review.waits);
   const others = reviews.filter((review) => !review.waits).reverse();

@@ -1,7 +1,6 @@
 // Draws the view that the address names. Nothing can be decided while the screen is behind it.
 
 import { here } from "./address.js";
-import { forget } from "./api.js";
 
 const main = document.querySelector("main");
 const otherTabs = new BroadcastChannel("symptomine");
@@ -63,14 +62,13 @@ function draw(hasMoved) {
 // After a write: this tab and the others show the index as it is now.
 export function redraw() {
   otherTabs.postMessage("changed");
-  forget();
   return draw(false);
 }
 
 // `builder(address, isWanted)` gives the nodes for `main`. A later address makes `isWanted()` false.
 export function start(builder) {
   build = builder;
-  otherTabs.onmessage = () => (forget(), draw(false));
+  otherTabs.onmessage = () => draw(false);
   addEventListener("addresschange", () => {
     say("");
     document.querySelector("dialog")?.close();
