@@ -410,6 +410,33 @@ def test_new_terms_and_patterns_are_decided(desk):
     expect(desk.pane).to_contain_text("Patients with gout present with velvet toe.")
 
 
+def test_findings_are_listed_by_role_and_two_diseases_side_by_side(desk):
+    desk.open(view="symptoms", disease="gout")
+    noticed = desk.page.locator(".columns section", has_text="What the patient notices")
+    noticed.locator("summary", has_text="Nausea").click()
+    expect(noticed.get_by_text("Patients with gout present with nausea.")).to_be_visible()
+    desk.follow("Compare")
+    desk.page.keyboard.type("astma")
+    desk.press("Enter")
+    desk.follow("Asthma")
+    favoured = desk.page.locator(".columns section", has_text="Favours gout")
+    expect(favoured.locator("summary").first).to_contain_text("Arthralgia")
+
+
+def test_a_pasted_case_outlives_a_reload_and_stays_out_of_the_address(desk):
+    desk.open(view="case")
+    desk.page.get_by_label("The case").fill("A 30-year-old woman with wheezing and cough. No rash.")
+    desk.click("Find diseases", desk.page)
+    desk.page.reload()
+    expect(desk.page.locator(".source", has_text="Absent")).to_contain_text("Skin rash")
+    asthma = desk.page.locator(
+        ".card", has=desk.page.get_by_role("link", name="Asthma", exact=True)
+    )
+    asthma.get_by_text("Sources").click()
+    expect(asthma.locator("blockquote").first).to_contain_text("Asthma is characterized by")
+    assert "wheez" not in desk.page.url
+
+
 def test_every_view_fits_a_phone_and_names_no_tool(desk):
     desk.page.set_viewport_size({"width": 390, "height": 844})
     desk.page.emulate_media(color_scheme="dark")
@@ -420,6 +447,9 @@ def test_every_view_fits_a_phone_and_names_no_tool(desk):
         {"disease": "gout", "finding": "no such thing"},
         {"disease": "gout", "view": "file", "only": "all"},
         {"disease": "asthma", "view": "symptoms"},
+        {"disease": "asthma", "view": "compare", "second": "gout"},
+        {"disease": "asthma", "view": "compare", "second": "allergic asthma"},
+        {"view": "case"},
         {"disease": "cough up blood", "view": "symptoms"},
     ):
         desk.open(**address)

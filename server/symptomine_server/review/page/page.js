@@ -2,6 +2,8 @@
 
 import { go, link } from "./address.js";
 import { currentDesk } from "./api.js";
+import { caseView } from "./case.js";
+import { compareView } from "./compare.js";
 import { curateView } from "./curate.js";
 import { el, form } from "./elements.js";
 import { fileView } from "./file.js";
@@ -18,6 +20,8 @@ const VIEWS = {
   curate: { label: "Curate", build: curateView, needsDisease: true },
   file: { label: "File", build: fileView, needsDisease: true },
   symptoms: { label: "Symptoms", build: symptomsView, needsDisease: true },
+  compare: { label: "Compare", build: compareView, needsDisease: true },
+  case: { label: "Case", build: caseView },
   patterns: { label: "Patterns", build: patternsView, usesDisease: true },
   reviews: { label: "Reviews", build: reviewsView },
 };

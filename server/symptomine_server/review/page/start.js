@@ -7,6 +7,8 @@ const EXAMPLES = ["Pompe disease", "Marfan syndrome", "Wilson disease", "Migrain
 const WAYS = [
   ["curate", "Curate a disease", "See what the papers add to HPO's annotations, decide on each finding, and download the rows."],
   ["symptoms", "List its symptoms", "Symptoms, signs, tests and complications, each with the sentence that says so."],
+  ["compare", "Compare two diseases", "The findings that tell them apart, and those that they share."],
+  ["case", "Start from a case", "Paste a description of a patient, and get the diseases that the literature links to it."],
 ];
 
 export function startView({ address, desk }) {

@@ -12,7 +12,6 @@ const ROLES = {
   test: "Tests and imaging",
   complication: "Complications",
 };
-const ROLE_OF_KIND = { symptom: "symptom", lab: "test", disease: "complication" };
 const PAGE = 40;
 
 function entry(line, most, address, disease) {
@@ -34,7 +33,7 @@ export async function symptomsView({ address, disease }) {
   const lines = pages.flatMap((page) => page.symptoms);
   const most = Math.max(1, ...lines.map((line) => line.papers));
   const group = ([role, title]) => {
-    const own = lines.filter((line) => (line.role ?? ROLE_OF_KIND[line.kind]) === role);
+    const own = lines.filter((line) => line.role === role);
     return own.length > 0 && el("section", el("h3", title), own.map((line) => entry(line, most, address, disease)));
   };
   const shown = `the first ${lines.length} of ${count(first.total, "finding")}`;
