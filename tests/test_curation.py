@@ -63,7 +63,8 @@ def judge(own, ask):
 @pytest.fixture
 def listed(own, ask):
     def listed(disease=POMPE):
-        return {s["name"]: s for s in ask("find_symptoms", own, disease=disease)["symptoms"]}
+        found = ask("find_symptoms", own, disease=disease, source="literature")["symptoms"]
+        return {symptom["name"]: symptom for symptom in found}
 
     return listed
 
@@ -137,7 +138,7 @@ def test_a_rejection_counts_once_confirmed_is_visible_and_can_be_undone(own, ask
     id = judge("reject", "headache", confirm=False, note="Incidental")
     assert listed() == before
     settle(own, [id], "confirmed", "Ann", silent)
-    assert listed().keys() == before.keys() - {"Headache"}
+    assert ("Headache" in listed(), len(listed())) == (False, len(before) - 1)
     notes = ask("find_symptoms", own, disease=POMPE)["notes"]
     assert f"Headache in glycogen storage disease II (review {id}, by Ann)" in " ".join(notes)
     why = ask("explain_association", own, disease=POMPE, symptom="headache")

@@ -33,12 +33,12 @@ TEXTS = [
     f"Gout is characterized by joint pain. {COUNTED} {NIGHTLY} The clinic has since closed.",
     "Joint pain occurred in 12 of 80 patients with gout.",
     *[f"Patients with gout present with {name}." for name in ("fever", "rash", "nausea")] * 2,
-    *["Gout is characterized by joint pain."] * 22,
+    *["Gout is characterized by joint pain and erythema."] * 22,
     "Patients with gout present with velvet toe.",
     "Gout is characterized by headache and vomiting.",
     "We observed that gout does not cause headache.",
     "Asthma is characterized by wheezing, cough and fever.",
-    "Asthma is characterized by wheezing and cough.",
+    *["Asthma is characterized by wheezing and cough."] * 11,
 ]
 ARTHRALGIA, FEVER, RASH, NAUSEA = "HP:0002829", "HP:0001945", "HP:0000988", "HP:0002018"
 TABLE = """Table 1. Clinical features of the patients with sarcoidosis
@@ -288,10 +288,9 @@ def test_a_reason_stays_with_what_it_was_typed_for(desk, decided):
 
 
 def test_a_symptom_whose_only_clear_quote_is_rejected_can_still_be_read(desk, own, ask):
-    desk.open(disease="gout")
-    desk.click(desk.row("Headache"))
+    desk.open(disease="gout", finding="HP:0002315")
     desk.click("Reject", desk.card("supports", "headache and vomiting"))
-    listed = ask("find_symptoms", own, disease="gout", limit=50)["symptoms"]
+    listed = ask("find_symptoms", own, disease="gout", source="literature", limit=50)["symptoms"]
     assert "Headache" not in [symptom["name"] for symptom in listed]
     desk.page.reload()
     expect(desk.row("Headache")).to_have_attribute("aria-current", "true")
@@ -336,7 +335,7 @@ def test_a_paper_is_rejected_for_every_finding_of_the_disease(desk, own, ask, de
     desk.open(disease="gout", finding="vomiting")
     desk.click("Reject paper", desk.card("supports", "vomiting"))
     assert decided("subject", "document") == [("paper", "PMID:33")]
-    desk.click(desk.row("Headache"))
+    desk.open(disease="gout", finding="headache")
     quote = desk.card("supports", "vomiting")
     expect(quote).to_contain_text("Paper rejected by Ann")
     expect(desk.button("Accept", quote)).to_be_disabled()
@@ -419,8 +418,8 @@ def test_findings_are_listed_by_role_and_two_diseases_side_by_side(desk):
     desk.page.keyboard.type("astma")
     desk.press("Enter")
     desk.follow("Asthma")
-    favoured = desk.page.locator(".columns section", has_text="Favours gout")
-    expect(favoured.locator("summary").first).to_contain_text("Arthralgia")
+    favoured = desk.page.locator(".columns section", has_text="Favours asthma")
+    expect(favoured.locator("summary", has_text="Wheezing")).to_contain_text("12 vs 0")
 
 
 def test_a_pasted_case_outlives_a_reload_and_stays_out_of_the_address(desk):

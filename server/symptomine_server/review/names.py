@@ -1,6 +1,5 @@
-"""From what a person types to diseases and HPO terms, or to choices that they can click."""
+"""From what a person types to diseases and HPO terms."""
 
-from symptomine.errors import SymptomineError
 from symptomine.queries.completion import complete
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
@@ -10,32 +9,14 @@ from symptomine.vocabulary.resolution import (
     resolve_disease,
     resolve_finding,
     similar,
-    why_refused,
 )
 from symptomine_server.review.call import Call, Json
 
-_CHOICES, _TERMS = 8, 30
-
-
-class WrongName(SymptomineError):
-    def __init__(self, message: str, choices: list[Concept]) -> None:
-        super().__init__(message)
-        self.choices = [{"id": choice.id, "name": choice.name} for choice in choices[:_CHOICES]]
+_TERMS = 30
 
 
 def disease_of(call: Call) -> Concept:
-    vocabulary, typed = call.library.vocabulary, call.name("disease")
-    try:
-        return resolve_disease(vocabulary, typed)
-    except SymptomineError as error:
-        meant = meanings(vocabulary, typed, "disease")
-        if senses := [concept for concept in meant if concept.is_disease]:
-            raise WrongName(f"“{typed}” names several diseases.", senses) from error
-        near = [
-            concept for concept in similar(vocabulary, typed, 4 * _CHOICES) if concept.is_disease
-        ]
-        problem = f"“{typed}” is not a disease." if meant else f"No disease is called “{typed}”."
-        raise WrongName(why_refused(vocabulary, typed) or problem, near) from error
+    return resolve_disease(call.library.vocabulary, call.name("disease"))
 
 
 def disease(call: Call) -> Json:

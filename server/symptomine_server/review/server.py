@@ -19,8 +19,7 @@ from symptomine.settings import Settings
 from symptomine_server import listening
 from symptomine_server.review.actions import ACTIONS
 from symptomine_server.review.call import Call
-from symptomine_server.review.names import WrongName
-from symptomine_server.review.wording import for_the_page
+from symptomine_server.review.wording import error_for_the_page
 from symptomine_server.shutdown import Shutdown
 from symptomine_server.startup import Startup
 from symptomine_server.terminal import warn
@@ -66,11 +65,8 @@ class _Api:
         try:
             async with self._shutdown.call():
                 return _json(await self._act(name, await request.body(), work))
-        except WrongName as error:
-            return _json({"error": str(error), "choices": error.choices}, 400)
         except SymptomineError as error:
-            status = 503 if self._shutdown.signal else 400
-            return _json({"error": for_the_page(str(error)) or str(error)}, status)
+            return _json(error_for_the_page(error), 503 if self._shutdown.signal else 400)
         except ValidationError:
             return _json({"error": "The request is malformed."}, 400)
         finally:

@@ -57,16 +57,18 @@ class HpoaRows:
         id = _database_id(None if item.is_obsolete else as_id(item.query), disease, self._labels)
         name = " ".join(self._labels.get(id, disease.name).split())
         profile, ranked = findings_of(library, disease, self._selection, folded=False)
+        accepted = subset_of(library, profile, ["accepted"])
         if self._only:
             findings = subset_of(library, profile, self._only)
         else:
             # What a person has accepted is written even where the ranking has no place for it.
-            accepted = subset_of(library, profile, ["accepted"])
             findings = list(dict.fromkeys([*(c.finding.finding_id for c in ranked), *accepted]))
         for finding in findings[: self._limit]:
             rows = phenotypes_of(profile, finding)
             rows = [row for row in rows if row.reviews or "accepted" not in self._only]
-            self.left_out += not rows
+            # A finding that only curators give has nothing to be left out.
+            is_due = finding in accepted or bool(profile.sure_quotes(finding, 1))
+            self.left_out += is_due and not rows
             for row in rows:
                 cited.update(row.references)
                 curators = [f"HPO:symptomine[{self._date}]", *map(_signature, row.reviews)]

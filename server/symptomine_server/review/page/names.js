@@ -23,8 +23,8 @@ export function diseaseIn(address, part = "disease") {
   });
 }
 
-export function problem({ message, choices, part }) {
+export function problem({ message, choices = [], part = "finding" }) {
   const option = ({ id, name }) => link("a.choice", { ...here(), [part]: id }, capitalised(name), " ", el("code", id));
-  const help = choices && (choices.length ? "Did you mean one of these?" : "Try another name, or an id such as OMIM:232300.");
-  return el("section.sheet", el("h2", { role: "alert" }, message), help && soft(help), el("div.choices", (choices ?? []).map(option)));
+  const help = choices.length > 0 && soft("Did you mean one of these?");
+  return el("section.sheet", el("h2", { role: "alert" }, message), help, el("div.choices", choices.map(option)));
 }
