@@ -75,9 +75,11 @@ def test_the_registry_entry_matches_the_package():
     assert {name.removeprefix("symptomine_") for name in names} <= Settings.model_fields.keys()
 
 
-def test_the_python_page_runs_and_the_api_has_every_tool(library, capsys):
+def test_the_python_page_runs_and_the_api_has_every_tool(library, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     page = (ROOT / "docs" / "python.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
     printed = capsys.readouterr().out
     assert all(words in printed for words in ("Wheezing", "PMID:", "supported", "Did you mean"))
+    assert "Wheezing" in (tmp_path / "symptoms.csv").read_text("utf-8-sig")
     assert [getattr(Symptomine, name).__name__ for name in TOOLS] == list(TOOLS)

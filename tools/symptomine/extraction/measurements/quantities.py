@@ -95,6 +95,6 @@ def _quantity(entry: dict[str, Any], unit_tables: dict[str, dict[str, float]]) -
         entry["units"] = unit_tables[entry["units"]]
     for side in entry.keys() & {"low", "high"}:
         finding, *limits = entry[side]
-        steps = [limit if isinstance(limit, list) else [(0, limit)] for limit in limits]
+        steps = [limit if isinstance(limit, list) else [(0.0, limit)] for limit in limits]
         entry[side] = Limit(finding, steps[0], steps[-1])
     return Quantity(**entry)
