@@ -18,7 +18,8 @@ export function go(address, unlisted = null) {
 }
 
 // For a view that fills in a default, and is about to show it.
-export const complete = (changes) => history.replaceState(history.state, "", hrefOf({ ...here(), ...changes }));
+export const complete = (changes) =>
+  history.replaceState(history.state, "", hrefOf({ ...here(), ...changes }));
 
 export function link(name, address, ...children) {
   const node = el(name, ...children);

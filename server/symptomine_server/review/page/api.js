@@ -8,10 +8,16 @@ const [untilAWrite, byEdition] = [new Map(), new Map()];
 let state;
 
 async function post(name, given, ticket) {
-  const headers = { authorization: `Bearer ${key()}`, "content-type": "application/json", "x-ticket": ticket };
-  const reply = await fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(given) }).catch(() => {
-    throw new Error("The server does not answer. Run symptomine review --web again.");
-  });
+  const headers = {
+    authorization: `Bearer ${key()}`,
+    "content-type": "application/json",
+    "x-ticket": ticket,
+  };
+  const reply = await fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(given) }).catch(
+    () => {
+      throw new Error("The server does not answer. Run symptomine review --web again.");
+    },
+  );
   if (reply.status === 401) throw new Error("Open the whole address that symptomine review --web printed.");
   if (reply.status === 413) throw new Error("That text is too long.");
   const result = await reply.json().catch(() => ({ error: `The server answered ${reply.status}.` }));

@@ -12,8 +12,14 @@ function termChooser(finding, first) {
     chosen.value = term.id === finding.id ? "" : term.id;
     shown.replaceChildren("Stored as ", el("b", term.name), " ", el("code", term.id));
   };
-  const option = (term) => button([term.name, " ", el("code", term.id), term.place && tag(term.place)], () => choose(term));
-  const search = el("input", { type: "search", maxlength: 300, placeholder: "A name, or an HP id", autocomplete: "off" });
+  const option = (term) =>
+    button([term.name, " ", el("code", term.id), term.place && tag(term.place)], () => choose(term));
+  const search = el("input", {
+    type: "search",
+    maxlength: 300,
+    placeholder: "A name, or an HP id",
+    autocomplete: "off",
+  });
   search.oninput = async () => {
     const text = search.value.trim();
     const terms = await call("terms", { finding: finding.id, text }).catch(() => []);
@@ -62,17 +68,35 @@ function open(about, finding, onsets) {
       "form",
       save,
       el("h2", `Correct “${finding.name}”`),
-      subject.sentence ? el("blockquote", subject.sentence) : soft("This holds for every accepted row of the finding."),
+      subject.sentence
+        ? el("blockquote", subject.sentence)
+        : soft("This holds for every accepted row of the finding."),
       termChooser(finding, review?.term),
       el(
         "div.fields",
-        subject.document && field("Patients (n/N)", el("input", { name: "count", value: count, placeholder: "3/40", size: 8 })),
+        subject.document &&
+          field("Patients (n/N)", el("input", { name: "count", value: count, placeholder: "3/40", size: 8 })),
         field("Onset", select("onset", [["", "Not given"], ...Object.entries(onsets)], before.onset)),
-        field("Sex", select("sex", [["", "Either"], ["female", "Female only"], ["male", "Male only"]], before.sex)),
+        field(
+          "Sex",
+          select(
+            "sex",
+            [
+              ["", "Either"],
+              ["female", "Female only"],
+              ["male", "Male only"],
+            ],
+            before.sex,
+          ),
+        ),
       ),
       field("Why", el("input", { name: "note", value: reason.value, maxlength: 2000, autocomplete: "off" })),
       problem,
-      el("div.actions", el("button.primary", "Accept as corrected"), button("Cancel", () => dialog.close())),
+      el(
+        "div.actions",
+        el("button.primary", "Accept as corrected"),
+        button("Cancel", () => dialog.close()),
+      ),
     ),
   );
   document.body.append(dialog);

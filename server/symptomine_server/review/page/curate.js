@@ -13,12 +13,19 @@ const GROUPS = {
   contradicted: ["Contradicted", "The papers and HPO disagree on whether these are present."],
   changed: ["Changed", "The papers or HPO's rows have changed since these were decided."],
   confirmed: ["Confirmed", "HPO has these very terms. A paper may add a reference or a count."],
-  anecdotal: ["Anecdotal", "HPO lacks these, but they may be chance: one patient has it, or it is an everyday complaint that few papers describe."],
+  anecdotal: [
+    "Anecdotal",
+    "HPO lacks these, but they may be chance: one patient has it, or it is an everyday complaint that few papers describe.",
+  ],
   related: ["Covered", "HPO has a narrower or a kindred term, or has these for a subtype."],
   no_term: ["No HPO term", "These give no row until you choose an HPO term with Correct."],
   doubtful: ["Doubtful", "These are not exported unless you accept them."],
 };
-const STATES = { accept: ["✓", "accepted"], accept_quote: ["✓", "a quote accepted"], reject: ["✕", "rejected"] };
+const STATES = {
+  accept: ["✓", "accepted"],
+  accept_quote: ["✓", "a quote accepted"],
+  reject: ["✕", "rejected"],
+};
 const decided = (lines) => lines.filter((line) => line.state).length;
 
 function heading(work, { note }) {
@@ -30,7 +37,11 @@ function heading(work, { note }) {
     el("h2", capitalised(work.disease.name)),
     soft(joined([work.disease.id, count(work.papers, "paper"), against])),
     note && soft(note),
-    el("p.fetch", fetchButton("Fetch papers", { query: work.disease.id }, !Object.keys(work.groups).length && "primary"), el("span.soft", unfetched)),
+    el(
+      "p.fetch",
+      fetchButton("Fetch papers", { query: work.disease.id }, !Object.keys(work.groups).length && "primary"),
+      el("span.soft", unfetched),
+    ),
   ];
 }
 
@@ -39,7 +50,10 @@ function groupTabs(groups, open, base) {
     const lines = groups[name] ?? [];
     const tally = el("span.tally", `${decided(lines)}/${lines.length}`);
     const isShown = lines.length || name === "new" || name === open;
-    return isShown && link("a.chip", { ...base, group: name }, { "aria-current": name === open && "true" }, label, " ", tally);
+    return (
+      isShown &&
+      link("a.chip", { ...base, group: name }, { "aria-current": name === open && "true" }, label, " ", tally)
+    );
   };
   return el("nav.chips", { "aria-label": "Groups" }, Object.entries(GROUPS).map(tab));
 }
@@ -77,20 +91,39 @@ export async function curateView(context) {
     heading(work, disease),
     groupTabs(groups, group, base),
     soft(about),
-    lines.length > 0 && el("p.done", bar(decided(lines) / lines.length), `${decided(lines)} of ${lines.length} decided`),
+    lines.length > 0 &&
+      el("p.done", bar(decided(lines) / lines.length), `${decided(lines)} of ${lines.length} decided`),
     lines.map((line) => lineOf(line, base, open)),
-    !lines.length && el("p.empty", names.length ? "None here." : "No paper here gives this disease a finding yet. Fetch papers to begin."),
+    !lines.length &&
+      el(
+        "p.empty",
+        names.length
+          ? "None here."
+          : "No paper here gives this disease a finding yet. Fetch papers to begin.",
+      ),
     work.not_found.length > 0 &&
-      el("details", el("summary", `In HPO, but in no paper here (${work.not_found.length})`), soft(work.not_found.toSorted().join("; "), ".")),
+      el(
+        "details",
+        el("summary", `In HPO, but in no paper here (${work.not_found.length})`),
+        soft(work.not_found.toSorted().join("; "), "."),
+      ),
   ];
   let pane = null;
   if (open) {
     const evidence = await call("finding", { disease: disease.id, finding: open, all: address.all });
     const next = nextAfter(open, groups, group);
-    const onward = next ? ["Next", { ...base, finding: next.id }] : ["To the file", { ...base, view: "file" }];
+    const onward = next
+      ? ["Next", { ...base, finding: next.id }]
+      : ["To the file", { ...base, view: "file" }];
     const line = lines.find((each) => each.id === evidence.finding.id);
     pane = findingPane(evidence, { address, desk, onward, line, group: line && { name: group, label } });
   }
   const back = { ...base, group };
-  return panes({ listKey: `list ${disease.id} ${group}`, list, paneKey: `pane ${disease.id} ${open}`, pane, back });
+  return panes({
+    listKey: `list ${disease.id} ${group}`,
+    list,
+    paneKey: `pane ${disease.id} ${open}`,
+    pane,
+    back,
+  });
 }

@@ -14,7 +14,12 @@ export function titleOf(review) {
   const [finding, disease] = [review.symptom, review.disease].map((id) => review.names?.[id] ?? id);
   const pair = [finding, disease].filter(Boolean).join(" in ");
   const thing = review.subject === "association" ? [] : [`the ${review.subject}`, review.detail];
-  const words = [review.decision, ...thing, review.disease ? review.document && `(${review.document}) for` : `“${review.text}”`, pair];
+  const words = [
+    review.decision,
+    ...thing,
+    review.disease ? review.document && `(${review.document}) for` : `“${review.text}”`,
+    pair,
+  ];
   return capitalised(words.filter(Boolean).join(" "));
 }
 
@@ -57,7 +62,8 @@ function takeBack(step) {
   return write(async () => {
     const [review, standing] = await call("settle", step, { doing: "Undoing" });
     keep(undoable().filter(({ id }) => id !== step.id));
-    const back = step.status === "undone" && standing ? ` An earlier decision stands again: ${titleOf(standing)}.` : "";
+    const back =
+      step.status === "undone" && standing ? ` An earlier decision stands again: ${titleOf(standing)}.` : "";
     return `${step.status === "undone" ? "Undone" : "Restored"}: ${titleOf(review)}.${back}`;
   });
 }
@@ -73,7 +79,12 @@ export const undoButton = (review, label = "Undo") =>
 
 // The keys press these same buttons, by `data-does`.
 export function choice(label, does, action, { isChosen = false, disabled = false } = {}) {
-  return button(label, action, { kind: does, "data-does": does, "aria-pressed": isChosen && "true", disabled });
+  return button(label, action, {
+    kind: does,
+    "data-does": does,
+    "aria-pressed": isChosen && "true",
+    disabled,
+  });
 }
 
 // A review's correction, as the fields of a decision.

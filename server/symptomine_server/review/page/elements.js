@@ -22,7 +22,8 @@ export function button(label, action, { kind, ...attributes } = {}) {
 }
 
 export function select(name, options, chosen) {
-  const option = ([value, label]) => Object.assign(el("option", label), { value, selected: value === chosen });
+  const option = ([value, label]) =>
+    Object.assign(el("option", label), { value, selected: value === chosen });
   return el("select", { name }, options.map(option));
 }
 
@@ -35,8 +36,22 @@ export function form(name, submit, ...children) {
 }
 
 export function table(headings, rows) {
-  const head = el("thead", el("tr", headings.map((heading) => el("th", heading))));
-  const body = el("tbody", rows.map((row) => el("tr", row.map((cell) => el("td", [cell])))));
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      headings.map((heading) => el("th", heading)),
+    ),
+  );
+  const body = el(
+    "tbody",
+    rows.map((row) =>
+      el(
+        "tr",
+        row.map((cell) => el("td", [cell])),
+      ),
+    ),
+  );
   return el("div.scrolls", { tabindex: 0 }, el("table", head, body));
 }
 
@@ -49,7 +64,11 @@ export function bar(share) {
 export const field = (label, control) => el("label.field", el("span", label), control);
 export const tag = (label, tone = "plain") => el(`span.tag.${tone}`, label);
 export const soft = (...children) => el("p.soft", children);
-export const notes = (result) => el("div.notes", result.notes.map((note) => soft(note)));
+export const notes = (result) =>
+  el(
+    "div.notes",
+    result.notes.map((note) => soft(note)),
+  );
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const joined = (parts, between = " · ") =>

@@ -5,8 +5,16 @@ import { call } from "./api.js";
 import { button, capitalised, count, el, joined, soft, table } from "./elements.js";
 
 const SUBSETS = {
-  accepted: ["Accepted", ["accepted"], "Only the rows that a person has accepted. This is the file to submit."],
-  accepted_new: ["Accepted and new", ["accepted", "new"], "The accepted rows of findings that are new to HPO."],
+  accepted: [
+    "Accepted",
+    ["accepted"],
+    "Only the rows that a person has accepted. This is the file to submit.",
+  ],
+  accepted_new: [
+    "Accepted and new",
+    ["accepted", "new"],
+    "The accepted rows of findings that are new to HPO.",
+  ],
   new: ["All new", ["new"], "Every finding that is new to HPO and not rejected. IEA rows are unreviewed."],
   all: ["Everything", [], "Every clear finding that is not rejected. IEA rows are unreviewed."],
 };
@@ -24,7 +32,8 @@ export async function fileView({ address, desk }) {
   const file = await call("file", { disease: address.disease, only }, { doing: "Writing the rows" });
   const id = file.rows[0]?.database_id;
   const name = `${(id ?? file.disease.id).replace(":", "_")}-${subset}`;
-  const chip = (changes, label, isOpen) => link("a.chip", { ...address, ...changes }, { "aria-current": isOpen && "true" }, label);
+  const chip = (changes, label, isOpen) =>
+    link("a.chip", { ...address, ...changes }, { "aria-current": isOpen && "true" }, label);
   const cells = (row) => [
     [row.term.name, " ", el("code", row.hpo_id)],
     row.reference.replaceAll(";", ", "),
@@ -39,19 +48,35 @@ export async function fileView({ address, desk }) {
   return el(
     "section.sheet.wide",
     el("h2", `${capitalised(file.disease.name)}: the file`),
-    el("nav.chips", { "aria-label": "Rows" }, Object.entries(SUBSETS).map(([key, [label]]) => chip({ only: key }, label, key === subset))),
+    el(
+      "nav.chips",
+      { "aria-label": "Rows" },
+      Object.entries(SUBSETS).map(([key, [label]]) => chip({ only: key }, label, key === subset)),
+    ),
     soft(about),
-    id && file.ids.length > 1 &&
-      el("nav.chips", { "aria-label": "Database id" }, el("span.soft", "Filed under"), file.ids.map((each) => chip({ disease: each }, each, each === id))),
+    id &&
+      file.ids.length > 1 &&
+      el(
+        "nav.chips",
+        { "aria-label": "Database id" },
+        el("span.soft", "Filed under"),
+        file.ids.map((each) => chip({ disease: each }, each, each === id)),
+      ),
     el(
       "div.actions",
       button("Download phenotype.hpoa", () => save(`${name}.hpoa`, file.hpoa), { kind: "primary", disabled }),
       button("Download its papers (RIS)", () => save(`${name}.ris`, file.ris), { disabled }),
       el("span.soft", joined([count(file.rows.length, "row"), id])),
     ),
-    file.left_out > 0 && el("p.callout.warn", `Left out for want of an HPO term or a PMID: ${count(file.left_out, "finding")}.`),
+    file.left_out > 0 &&
+      el("p.callout.warn", `Left out for want of an HPO term or a PMID: ${count(file.left_out, "finding")}.`),
     disabled
-      ? el("p.empty", "There is no such row yet. ", link("a", { disease: address.disease }, "Decide on the findings"), " first.")
+      ? el(
+          "p.empty",
+          "There is no such row yet. ",
+          link("a", { disease: address.disease }, "Decide on the findings"),
+          " first.",
+        )
       : table(HEADINGS, file.rows.map(cells)),
   );
 }

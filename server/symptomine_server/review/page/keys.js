@@ -32,7 +32,8 @@ document.addEventListener("keydown", (event) => {
     return leave(target);
   }
   const card = target.closest(".card[data-key]");
-  const control = (does, within = card) => (within ?? document.querySelector(".decision"))?.querySelector(`[data-does=${does}]`);
+  const control = (does, within = card) =>
+    (within ?? document.querySelector(".decision"))?.querySelector(`[data-does=${does}]`);
   // A key that is held down decides once.
   const once = (action) => () => event.repeat || action();
   const keys = {

@@ -28,10 +28,15 @@ const VIEWS = {
 let view = "curate";
 
 const [input, options] = diseaseInput("disease", "Disease");
-const search = ({ disease }) => go({ view: VIEWS[view].needsDisease || VIEWS[view].usesDisease ? view : "curate", disease });
+const search = ({ disease }) =>
+  go({ view: VIEWS[view].needsDisease || VIEWS[view].usesDisease ? view : "curate", disease });
 const nav = el("nav", { "aria-label": "Views" });
 const header = document.querySelector("header");
-header.append(el("h1", link("a", {}, "symptomine")), form("form.search", search, input, options, el("button", "Open")), nav);
+header.append(
+  el("h1", link("a", {}, "symptomine")),
+  form("form.search", search, input, options, el("button", "Open")),
+  nav,
+);
 
 function drawTabs({ disease }, waiting) {
   const tab = ([name, { label }]) => {

@@ -13,11 +13,17 @@ export function opened({ address, isWanted }, part, first) {
 }
 
 export function row(address, key, isOpen, ...children) {
-  const node = link("a.row", address, { "data-key": key, "aria-current": isOpen && "true", tabindex: isOpen ? 0 : -1 }, children);
+  const node = link(
+    "a.row",
+    address,
+    { "data-key": key, "aria-current": isOpen && "true", tabindex: isOpen ? 0 : -1 },
+    children,
+  );
   // The mark moves at once, so that the next key goes on from here however slow the reply is.
   node.addEventListener("click", (event) => {
     if (!event.defaultPrevented) return;
-    for (const other of document.querySelectorAll(".row[aria-current]")) other.removeAttribute("aria-current");
+    for (const other of document.querySelectorAll(".row[aria-current]"))
+      other.removeAttribute("aria-current");
     node.ariaCurrent = "true";
   });
   return node;

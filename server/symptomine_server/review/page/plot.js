@@ -23,7 +23,13 @@ function line(kind, label, { percent, n, total }) {
   const whisker = isCounted && kind !== "pooled" && placed("span.whisker", ...interval(n, total));
   const figure = `${percent}%${isCounted ? ` (${n}/${total})` : ""}`;
   const track = el("span.track", whisker, placed("span.dot", percent));
-  return el(`div.study.${kind}`, { role: "listitem" }, el("span.label", label), track, el("span.figure", figure));
+  return el(
+    `div.study.${kind}`,
+    { role: "listitem" },
+    el("span.label", label),
+    track,
+    el("span.figure", figure),
+  );
 }
 
 export function frequencyPlot(points, pooled) {
@@ -31,9 +37,18 @@ export function frequencyPlot(points, pooled) {
     const kind = point.is_rejected ? "rejected" : point.group ? "some" : "all";
     return line(kind, joined([point.document, point.year, point.group]), point);
   });
-  const ticks = [0, 25, 50, 75, 100].map((tick) => Object.assign(placed("span.tick", tick), { textContent: `${tick}%` }));
-  const together = pooled && line("pooled", `${pooled.total ? "Pooled" : "Median"}, ${pooled.studies} studies`, pooled);
-  const axis = el("div.study.axis", { "aria-hidden": "true" }, el("span.label"), el("span.track", ticks), el("span.figure"));
+  const ticks = [0, 25, 50, 75, 100].map((tick) =>
+    Object.assign(placed("span.tick", tick), { textContent: `${tick}%` }),
+  );
+  const together =
+    pooled && line("pooled", `${pooled.total ? "Pooled" : "Median"}, ${pooled.studies} studies`, pooled);
+  const axis = el(
+    "div.study.axis",
+    { "aria-hidden": "true" },
+    el("span.label"),
+    el("span.track", ticks),
+    el("span.figure"),
+  );
   const legend = [
     points.some((point) => point.total) && "Lines are 95% intervals.",
     points.some((point) => point.group) && "A hollow dot counts only a subgroup or subtype.",

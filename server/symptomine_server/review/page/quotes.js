@@ -46,12 +46,17 @@ function sentenceOf(quote, detail) {
     return [start, start + length(words), name];
   };
   const other = detail ? [detail.start, detail.end, "mark.figure"] : spanOf(quote.cue, "mark.cue");
-  return marked(quote.sentence, quote.start, [spanOf(quote.symptom_text, "mark", quote.symptom_start), other]);
+  return marked(quote.sentence, quote.start, [
+    spanOf(quote.symptom_text, "mark", quote.symptom_start),
+    other,
+  ]);
 }
 
 function source({ document, url }) {
   const isLink = /^https?:\/\//.test(url ?? "");
-  return isLink ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, document) : el("span", document);
+  return isLink
+    ? el("a", { href: url, target: "_blank", rel: "noreferrer" }, document)
+    : el("span", document);
 }
 
 function tableOf({ title, headings, rows, quoted, footnotes }) {
@@ -61,7 +66,9 @@ function tableOf({ title, headings, rows, quoted, footnotes }) {
 
 function passageOf(quote, passage) {
   const span = [quote.start, quote.start + length(quote.sentence), "mark"];
-  const body = passage.table ? tableOf(passage.table) : [el("p.text", marked(passage.text, passage.start, [span]))];
+  const body = passage.table
+    ? tableOf(passage.table)
+    : [el("p.text", marked(passage.text, passage.start, [span]))];
   return [el("p", el("b", passage.title), " ", el("i", passage.journal)), ...body.flat()];
 }
 
@@ -73,7 +80,8 @@ function context(quote) {
     shown.replaceChildren(...(passages.has(key) ? passageOf(quote, passages.get(key)) : []));
   };
   const flip = async () => {
-    if (!passages.delete(key)) passages.set(key, await call("passage", { document: quote.document, offset: quote.start }));
+    if (!passages.delete(key))
+      passages.set(key, await call("passage", { document: quote.document, offset: quote.start }));
     show();
   };
   const label = quote.table ? `Show ${quote.table}` : "Show in context";
@@ -93,19 +101,33 @@ export function quotation(quote, asked, detail = null) {
     quote.table && soft(joined([quote.table, quote.caption, quote.column && `column: ${quote.column}`])),
     el("blockquote", sentenceOf(quote, detail)),
     quote.disease_named_in && soft("The disease is named in: ", el("q", quote.disease_named_in)),
-    el("p.source", el("span", joined([source(quote), quote.year, study])), subtype && tag(subtype), groups, stance, toggle),
+    el(
+      "p.source",
+      el("span", joined([source(quote), quote.year, study])),
+      subtype && tag(subtype),
+      groups,
+      stance,
+      toggle,
+    ),
     passage,
   ];
 }
 
 export function citation(cited) {
   const stance = STANCES[cited.stance] && tag(...STANCES[cited.stance]);
-  return el("p.source", el("span", joined([source(cited), cited.year])), cited.disease && tag(cited.disease), stance);
+  return el(
+    "p.source",
+    el("span", joined([source(cited), cited.year])),
+    cited.disease && tag(cited.disease),
+    stance,
+  );
 }
+
+export const inWords = (frequency) => BANDS[frequency] ?? frequency;
 
 // What a row of HPO's annotations says: its entry, its frequency and its papers.
 export function annotation({ id, source: entry = id, frequency, references = [] }) {
-  return joined([entry, BANDS[frequency] ?? frequency, references.filter((each) => each !== entry).join(", ")]);
+  return joined([entry, inWords(frequency), references.filter((each) => each !== entry).join(", ")]);
 }
 
 // Whatever stands behind a line of an answer: quotes, a pack's citations, or curators.

@@ -30,9 +30,10 @@ export async function whileBusy(work) {
 // An element's `data-key` says what it shows. One that shows the same keeps its focus, its scroll
 // position and what was typed in it. This gives the element that is to have the focus again.
 function replace(nodes) {
-  const keyed = () => new Map([...main.querySelectorAll("[data-key]")].map((node) => [node.dataset.key, node]));
+  const keyed = () =>
+    new Map([...main.querySelectorAll("[data-key]")].map((node) => [node.dataset.key, node]));
   const before = [...keyed()].map(([key, node]) => ({ key, top: node.scrollTop, value: node.value }));
-  const focused = main.contains(document.activeElement) && document.activeElement.closest("[data-key]");
+  const focused = document.activeElement.closest("main [data-key]");
   const does = document.activeElement.dataset.does;
   main.replaceChildren(...nodes.flat().filter(Boolean));
   const after = keyed();
@@ -49,12 +50,15 @@ function draw(hasMoved) {
   return whileBusy(async () => {
     const nodes = await build(here(), () => turn === latest);
     if (turn !== latest) return;
-    const wasOpen = main.querySelector(".pane")?.dataset.key;
-    const same = replace(nodes);
-    const pane = main.querySelector(".pane");
-    if (!hasMoved || (pane && pane.dataset.key === wasOpen && same)) return same?.focus?.({ preventScroll: true });
-    scrollTo(0, 0);
-    const wanted = [main.querySelector(".row[aria-current]"), pane, main.querySelector("[autofocus]")];
+    const subject = () => main.querySelector(".pane, .sheet[data-key]")?.dataset.key;
+    const before = subject();
+    const focused = replace(nodes);
+    // An address that only shows more of the same thing leaves the reader where they are.
+    if (!hasMoved || (focused && before === subject())) return focused?.focus({ preventScroll: true });
+    for (const scrolled of [window, main]) scrolled.scrollTo(0, 0);
+    const wanted = [".row[aria-current]", ".pane", "[autofocus]"].map((selector) =>
+      main.querySelector(selector),
+    );
     wanted.find((node) => node?.checkVisibility())?.focus();
   });
 }
