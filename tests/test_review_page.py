@@ -282,9 +282,8 @@ def test_a_reason_stays_with_what_it_was_typed_for(desk, decided):
     desk.open(disease="gout", finding=FEVER)
     desk.page.get_by_label("Reason").fill("For gout only")
     desk.search("asthma")
-    desk.click(desk.row("Fever"))
     desk.click("Accept")
-    assert decided("symptom", "note") == [(FEVER, None)]
+    assert decided("disease", "note") == [("MONDO:0004979", None)]
 
 
 def test_a_symptom_whose_only_clear_quote_is_rejected_can_still_be_read(desk, own, ask):
