@@ -4,6 +4,7 @@ import argparse
 from itertools import chain
 from pathlib import Path
 
+from evals.gold import read_set
 from symptomine.acquisition.pack_building import PackBuilder
 from symptomine.extraction.analysis import Analysis
 from symptomine.literature.files import read_records
@@ -16,11 +17,14 @@ from training.corpus import pages
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="The folder that holds corpus/ and encyclopedia/.")
+    parser.add_argument("data", type=Path, help="The folder with corpus/, encyclopedia/ and gold/.")
     data = parser.parse_args().data
     vocabulary = load_vocabulary(Settings().cache)
     analysis = Analysis(vocabulary.path, vocabulary.version)
-    records = chain(read_records([data / "corpus"]), pages(data / "encyclopedia"))
+    # The differential is measured on these patients, so their own papers must reach no profile.
+    barred = {f"PMID:{patient['pmid']}" for patient in read_set(data / "gold", "patients")}
+    every = chain(read_records([data / "corpus"]), pages(data / "encyclopedia"))
+    records = (record for record in every if getattr(record, "id", None) not in barred)
     with PackBuilder(analysis.version) as builder:
         builder.add_records(records, analysis, silent, print)
         with BUILT_IN_PATH.open("wb") as file:
