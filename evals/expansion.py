@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
-from evals.conditions import DISEASES
 from evals.gold import Item, Listed, matching, query_for, ranking_figures, read_set
 from evals.statistics import Rows, summarise, table
 from symptomine.conditions.clustering import representatives
@@ -22,6 +21,10 @@ from symptomine.settings import load_settings
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.resolution import resolve_disease
 
+DISEASES = (
+    "lung cancer", "diabetes mellitus", "cirrhosis", "colorectal cancer", "Parkinson disease",
+    "Pompe disease",
+)  # fmt: skip
 _LABELS = Path(__file__).with_name("term_labels.tsv")
 _FEWEST_DOCUMENTS = 30
 

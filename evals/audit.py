@@ -1,0 +1,89 @@
+"""Seeded samples of the product's claims, scored by their stored labels.
+
+The diseases are a third of the corpus's, which guide no rule. Claims with no label yet are written
+to a sheet with their whole abstracts, to be read and labelled.
+"""
+
+import argparse
+import csv
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from evals.audit_claims import Claim, claims_about, disputed
+from evals.gold import RANKING_SETS, read_set
+from symptomine.library import Library
+from symptomine.opening import open_library
+from symptomine.settings import load_settings
+from symptomine.vocabulary.concept import Concept
+from training.textbook import textbook_lists
+
+LABELS = Path(__file__).with_name("audit_labels.tsv")
+_SIZES = {"first quote": 300, "typical line": 300, "disputed": 1000}
+_USUAL_SIZE = 100
+_FEWEST_PAPERS = 5
+
+
+def audited_diseases(library: Library, gold: Path, third: int = 0) -> list[Concept]:
+    """Those that enough papers name, less the classes and all that the ranking has learned from."""
+    vocabulary = library.vocabulary
+    lists = [item for name in (*RANKING_SETS, "textbook") for item in read_set(gold, name)]
+    known = {item["disease"] for item in (*lists, *textbook_lists(vocabulary))}
+    ids = (id for id in library.counts.numbering.ids if zlib.crc32(id.encode()) % 3 == third)
+    return [
+        disease
+        for id in sorted(set(ids) - known)
+        if (disease := vocabulary.known(id))
+        and (disease.id, disease.kind, disease.is_vague) == (id, "disease", False)
+        and len(vocabulary.descendants(id)) <= 50
+        and library.index.papers_naming(id) >= _FEWEST_PAPERS
+    ]
+
+
+def samples_of(claims: Iterable[Claim], seed: int) -> dict[str, list[Claim]]:
+    """The draw is by each claim's own digest, so a small change to the product changes few."""
+    by_kind = defaultdict(list)
+    for claim in claims:
+        by_kind[claim.kind].append(claim)
+    for kind, own in by_kind.items():
+        own.sort(key=lambda claim: zlib.crc32(f"{seed} {kind} {claim[1:4]}".encode()))
+        print(f"{len(own):,} to draw from: {kind}")
+    return {kind: own[: _SIZES.get(kind, _USUAL_SIZE)] for kind, own in sorted(by_kind.items())}
+
+
+def sheet_of(library: Library, claims: Iterable[Claim]) -> Iterator[str]:
+    for number, claim in enumerate(claims, 1):
+        yield f"### {number} {' | '.join(filter(None, claim.key[:4]))}"
+        for quote in claim.quotes:
+            text = library.index.stored([quote.document])[quote.document].document.text
+            start, end = quote.start, quote.start + len(quote.sentence)
+            assert text[start:end] == quote.sentence, f"{quote.document} is not quoted verbatim"
+            marked = f"{text[:start]}⟦{quote.sentence}⟧{text[end:]}"
+            yield f"[{quote.disease} | {quote.symptom_text}] {' '.join(marked.split())}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", type=Path, help="The folder of gold sets, for their diseases.")
+    parser.add_argument("--index")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sheet", type=Path, default=Path("unlabelled.txt"))
+    arguments = parser.parse_args()
+    library = open_library(load_settings(arguments.index), print)
+    library.vocabulary.preload()
+    diseases = audited_diseases(library, arguments.gold)
+    claims = [claim for disease in diseases for claim in claims_about(library, disease)]
+    samples = samples_of([*claims, *disputed(library)], arguments.seed)
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        labels = {tuple(key): label for *key, label in csv.reader(file, delimiter="\t")}
+    for kind, own in samples.items():
+        found = Counter(labels.get(claim.key, "unlabelled") for claim in own)
+        print(f"{kind}, of {len(own)}:", *(f"{n} {label};" for label, n in found.most_common()))
+    if unlabelled := {c.key: c for own in samples.values() for c in own if c.key not in labels}:
+        arguments.sheet.write_text("\n".join(sheet_of(library, unlabelled.values())), "utf-8")
+        raise SystemExit(f"{len(unlabelled)} claims need a label: see {arguments.sheet}.")
+
+
+if __name__ == "__main__":
+    main()
