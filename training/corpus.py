@@ -10,8 +10,10 @@ from pathlib import Path
 from symptomine.extraction.annotator import Annotator
 from symptomine.literature.document import Document
 from symptomine.literature.files import read_records
+from symptomine.opening import definitions
 from symptomine.settings import Settings
 from symptomine.vocabulary.cache import load_vocabulary
+from symptomine.vocabulary.lexicon import Vocabulary
 
 # Genetics Home Reference moved into MedlinePlus, and kept its pages' names.
 _GENETICS = re.compile(r"https://ghr\.nlm\.nih\.gov/condition/([\w-]+)")
@@ -40,3 +42,10 @@ def pages(folder: Path) -> Iterator[Document]:
     for url, records in parts.items():
         text = "\n".join(record["text"] for record in records)
         yield Document(url, records[0]["title"], text, "reference")
+
+
+def texts(data: Path, vocabulary: Vocabulary) -> Iterator[Document]:
+    """All that the models learn from: the abstracts, the reference pages and the definitions."""
+    yield from documents(data / "corpus")
+    yield from pages(data / "encyclopedia")
+    yield from definitions(vocabulary)

@@ -16,12 +16,12 @@ from symptomine.extraction import manifest
 from symptomine.extraction.annotator import Annotator
 from symptomine.extraction.relations.candidates import candidates_of
 from symptomine.extraction.relations.encoding import Batch, Encoded, Encoder, batches
-from symptomine.extraction.relations.stance import LABELS, Network, passing
+from symptomine.extraction.relations.stance import LABELS, MANNERS, RELATED_LABELS, Network, passing
 from symptomine.literature.document import Document
-from symptomine.opening import definitions
 from training import corpus
 from training.export import export
 from training.labels import split_of
+from training.network import log_shares
 
 # At these sizes the gate takes about a tenth of the network's time.
 _WIDTH, _HIDDEN, _HEAD = 16, 24, 64
@@ -43,7 +43,9 @@ class Gate(nn.Module):
         self.window = nn.Linear(3 * _WIDTH, _HIDDEN)
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, 8)
         self.head = nn.Sequential(
-            nn.Linear(7 * _HIDDEN + 2 * _WIDTH + 8, _HEAD), nn.ReLU(), nn.Linear(_HEAD, len(LABELS))
+            nn.Linear(7 * _HIDDEN + 2 * _WIDTH + 8, _HEAD),
+            nn.ReLU(),
+            nn.Linear(_HEAD, len(LABELS) + len(MANNERS)),
         )
 
     def freeze(self) -> None:
@@ -91,7 +93,7 @@ def _lessons(documents: Sequence[Document], annotator: Annotator, network: Netwo
     for start in range(0, len(documents), _AT_ONCE):
         for annotation in annotator.annotate_all(documents[start : start + _AT_ONCE]):
             encoded += encoder.encode(candidates_of(annotation, annotator.vocabulary))
-    return [(batch, network.run(batch.steps, batch.pairs)) for batch in batches(encoded, _BATCH)]
+    return [(b, network.run(steps=b.steps, pairs=b.pairs)) for b in batches(encoded, _BATCH)]
 
 
 def _fit(gate: Gate, lessons: list[Lesson]) -> None:
@@ -103,7 +105,7 @@ def _fit(gate: Gate, lessons: list[Lesson]) -> None:
         random.shuffle(lessons)
         for batch, wanted in lessons:
             logits = gate(torch.from_numpy(batch.steps), torch.from_numpy(batch.pairs))
-            loss = -(torch.from_numpy(wanted) * logits.log_softmax(1)).sum() / _BATCH
+            loss = -(torch.from_numpy(wanted) * log_shares(logits)).sum() / _BATCH
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(gate.parameters(), 2.0)
@@ -115,20 +117,20 @@ def _report(gate: Network, lessons: list[Lesson], threshold: float) -> None:
     """Print how much work the gate saves, and how many pairs of each stance it turns away."""
     spared, lost = [], []
     for batch, _ in lessons:
-        stopped = ~passing(batch, gate.run(batch.steps, batch.pairs), threshold)
+        stopped = ~passing(batch, gate.run(steps=batch.steps, pairs=batch.pairs), threshold)
         spared.append(stopped)
         lost.append(stopped[batch.pairs[:, 0]])
     is_lost, wanted = np.concatenate(lost), np.concatenate([wanted for _, wanted in lessons])
     print(f"below {threshold}: {np.concatenate(spared).mean():.0%} of candidates spared", end="")
-    for column, least in enumerate([manifest.SUPPORTS_AT, *[manifest.OTHER_STANCE_AT] * 3]):
-        own = is_lost[wanted[:, column] >= least]
+    for column in range(RELATED_LABELS):
+        own = is_lost[wanted[:, column] >= 0.5]
         print(f"; {own.sum()} of {len(own)} {LABELS[column]} lost", end="")
     print()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("data", type=Path, help="The folder with corpus/ and encyclopedia/.")
     parser.add_argument("--out", type=Path, default=manifest.GATE_WEIGHTS)
     arguments = parser.parse_args()
     random.seed(0)
@@ -136,7 +138,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
 
     annotator, network = corpus.annotator(), Network(manifest.WEIGHTS)
-    documents = [*corpus.documents(arguments.corpus), *definitions(annotator.vocabulary)]
+    documents = list(corpus.texts(arguments.data, annotator.vocabulary))
     random.shuffle(documents)
     train, calibration, test = (
         _lessons([d for d in documents if split_of(d.id) == split][:_DOCUMENTS], annotator, network)
@@ -148,7 +150,7 @@ def main() -> None:
 
     exported = Network(arguments.out)
     print("calibration split")
-    for threshold in (0.08, 0.1, 0.12, 0.14, 0.16, 0.2):
+    for threshold in (0.1, 0.15, 0.2, 0.25, 0.3):
         _report(exported, calibration, threshold)
     print("test split")
     _report(exported, test, manifest.GATE_BELOW)

@@ -4,24 +4,29 @@ import csv
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from symptomine.extraction.annotator import Annotator
+import numpy as np
+from numpy.typing import NDArray
+
+from symptomine.batching import batches
+from symptomine.extraction.annotator import Annotation, Annotator
 from symptomine.extraction.mentions.mention import Span
 from symptomine.extraction.relations.candidates import RelationCandidate, candidates_of
-from symptomine.extraction.relations.stance import LABELS
+from symptomine.extraction.relations.stance import LABELS, MANNERS
 from symptomine.literature.document import Document
-from symptomine.opening import definitions
-from training.corpus import documents
 
 MODEL_LABELS = Path(__file__).with_name("model_labels.tsv")
-UNLABELLED = -100
+# A pair labelled with a manner supports. One labelled "supports" has no known manner.
+SUPPORTING = ("supports", *MANNERS)
 
 Split = Literal["train", "calibration", "test"]
+# For each pair, a distribution over `LABELS` and then one over `MANNERS`. Either is all zeros if
+# it is not labelled.
+Targets = NDArray[np.float32]
 
 
 class Label(NamedTuple):
@@ -33,9 +38,17 @@ class Label(NamedTuple):
 @dataclass
 class Example:
     candidate: RelationCandidate
-    # For each finding, its place in `LABELS`, or `UNLABELLED`.
-    labels: list[int]
+    # For each finding, one of `LABELS` or `MANNERS`, or "" if it has no label.
+    labels: list[str]
     split: Split
+
+
+def targets_of(labels: Iterable[str]) -> Targets:
+    rows = [
+        [name == label or (name == "supports" and label in MANNERS) for name in LABELS + MANNERS]
+        for label in labels
+    ]
+    return np.array(rows, np.float32)
 
 
 def split_of(document: str) -> Split:
@@ -44,22 +57,31 @@ def split_of(document: str) -> Split:
     return "test" if bucket < 10 else "calibration" if bucket < 15 else "train"
 
 
-def model_labelled(
-    annotator: Annotator, corpus: Path, splits: tuple[Split, ...] = ("train", "calibration")
-) -> Iterator[Example]:
+def read_labels(chosen: Collection[str], splits: Collection[Split]) -> dict[str, list[Label]]:
+    """By document. Pairs chosen for being hard count only in the training split."""
     labels = defaultdict(list)
     with MODEL_LABELS.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            # Pairs chosen for being hard would make a test set unlike the literature.
-            if row["chosen"] == "sampled" or split_of(row["document"]) == "train":
+            split = split_of(row["document"])
+            is_fair = row["chosen"] != "targeted" or split == "train"
+            if row["chosen"] in chosen and split in splits and is_fair:
                 disease, finding = (
                     Span(int(row[f"{role}_start"]), int(row[f"{role}_end"]))
                     for role in ("disease", "finding")
                 )
                 labels[row["document"]].append(Label(disease, finding, row["label"]))
-    for document in chain(documents(corpus), definitions(annotator.vocabulary)):
-        if document.id in labels and split_of(document.id) in splits:
-            yield from _examples(annotator, document, labels[document.id], split_of(document.id))
+    return labels
+
+
+def model_labelled(
+    annotator: Annotator, documents: Iterable[Document], splits: Collection[Split]
+) -> Iterator[Example]:
+    """The network's examples. The labels chosen for the context model are not among them."""
+    labels = read_labels(("sampled", "targeted"), splits)
+    for some in batches((document for document in documents if document.id in labels), 500):
+        for annotation in annotator.annotate_all(some):
+            id = annotation.document.id
+            yield from examples_of(annotator, annotation, labels[id], split_of(id))
 
 
 def lone_sentences(annotator: Annotator, path: Path) -> Iterator[Example]:
@@ -67,29 +89,27 @@ def lone_sentences(annotator: Annotator, path: Path) -> Iterator[Example]:
     for item in map(json.loads, path.read_text("utf-8").splitlines()):
         if split_of(f"PMID:{item['pmid']}") == "train":
             disease, finding = (Span(*(n + 1 for n in item[key])) for key in ("disease", "symptom"))
-            document = Document("", abstract=item["sentence"])
-            yield from _examples(
-                annotator, document, [Label(disease, finding, item["label"])], "train"
-            )
+            annotation = annotator.annotate(Document("", abstract=item["sentence"]))
+            label = Label(disease, finding, item["label"])
+            yield from examples_of(annotator, annotation, [label], "train")
 
 
-def _examples(
-    annotator: Annotator, document: Document, labels: list[Label], split: Split
+def examples_of(
+    annotator: Annotator, annotation: Annotation, labels: list[Label], split: Split
 ) -> Iterator[Example]:
-    annotation = annotator.annotate(document)
-    tokens = annotation.tokens
     for candidate in candidates_of(annotation, annotator.vocabulary):
-        spans = [mention.span(tokens) for mention in candidate.diseases]
-        own = [label for label in labels if any(_overlap(label.disease, span) for span in spans)]
-        found = [
-            next(
-                (LABELS.index(x.label) for x in own if _overlap(x.finding, m.span(tokens))),
-                UNLABELLED,
-            )
-            for m in candidate.findings
-        ]
-        if set(found) != {UNLABELLED}:
+        if any(found := labels_for(candidate, labels)):
             yield Example(candidate, found, split)
+
+
+def labels_for(candidate: RelationCandidate, labels: list[Label]) -> list[str]:
+    tokens = candidate.annotation.tokens
+    spans = [mention.span(tokens) for mention in candidate.diseases]
+    own = [label for label in labels if any(_overlap(label.disease, span) for span in spans)]
+    return [
+        next((x.label for x in own if _overlap(x.finding, finding.span(tokens))), "")
+        for finding in candidate.findings
+    ]
 
 
 def _overlap(one: Span, other: Span) -> bool:

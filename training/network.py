@@ -1,7 +1,7 @@
 """The stance network, and how it is fitted."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -14,12 +14,13 @@ from symptomine.extraction.relations.encoding import (
     SYMBOLS,
     TAG,
     UNKNOWN,
+    Batch,
     Encoded,
     batches,
 )
-from symptomine.extraction.relations.stance import LABELS
+from symptomine.extraction.relations.stance import LABELS, MANNERS
+from training.labels import Targets
 
-Targets = NDArray[np.float32]  # for each pair, a distribution over LABELS; zeros if unlabelled
 _MAX_DISTANCE = 40
 _COMMON_WORDS = 4000
 
@@ -42,7 +43,9 @@ class StanceNetwork(nn.Module):
         self.distance = nn.Embedding(2 * _MAX_DISTANCE + 1, 16)
         self.dropout = nn.Dropout(dropout)
         self.head = nn.Sequential(
-            nn.Linear(4 * state + 2 * width + 16, 96), nn.ReLU(), nn.Linear(96, len(LABELS))
+            nn.Linear(4 * state + 2 * width + 16, 3 * hidden // 2),
+            nn.ReLU(),
+            nn.Linear(3 * hidden // 2, len(LABELS) + len(MANNERS)),
         )
 
     def _rows(self, ids: Tensor) -> Tensor:
@@ -56,7 +59,8 @@ class StanceNetwork(nn.Module):
         self.eval()
         self.table = self._rows(torch.arange(len(self.vectors))).detach()
 
-    def forward(self, steps: Tensor, pairs: Tensor) -> Tensor:
+    def read(self, steps: Tensor) -> tuple[Tensor, Tensor]:
+        """The LSTM's inputs and its states, by step and then by candidate."""
         steps = steps.transpose(0, 1)
         table = self.table
         if table is None:
@@ -66,7 +70,10 @@ class StanceNetwork(nn.Module):
             nn.functional.embedding(steps[:, :, c], table) for c in range(4)
         )
         inputs = word + 0.5 * first_word + tag + mark
-        states = self.lstm(nn.functional.dropout(inputs, 0.1, self.training))[0]
+        return inputs, self.lstm(nn.functional.dropout(inputs, 0.1, self.training))[0]
+
+    def forward(self, steps: Tensor, pairs: Tensor) -> Tensor:
+        inputs, states = self.read(steps)
         candidate, finding, disease = pairs.unbind(1)
         count = states.shape[1]
         at_finding, at_disease = finding * count + candidate, disease * count + candidate
@@ -85,33 +92,61 @@ class StanceNetwork(nn.Module):
         return logits
 
 
+def log_shares(logits: Tensor) -> Tensor:
+    """The logarithms of the two distributions that `Targets` describes."""
+    parts = logits.float().split([len(LABELS), len(MANNERS)], 1)
+    return torch.cat([part.log_softmax(1) for part in parts], 1)
+
+
+def half_precision() -> torch.autocast:
+    """Training takes a third less time in bfloat16, on a processor that has it."""
+    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def descend(
+    model: nn.Module,
+    encoded: Sequence[Encoded],
+    loss_of: Callable[[Batch], Tensor],
+    epochs: int,
+    batch_size: int,
+    rate: float = 4e-3,
+) -> None:
+    """The batches that `loss_of` gets have places in `encoded` as their members."""
+    optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.05, fused=True)
+    order = list(range(len(encoded)))
+    steps_per_epoch = sum(1 for _ in batches(encoded, batch_size))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rate, total_steps=epochs * steps_per_epoch, pct_start=0.1
+    )
+    model.train()
+    for _ in range(epochs):
+        random.shuffle(order)
+        epoch_batches = list(batches([encoded[i] for i in order], batch_size))
+        random.shuffle(epoch_batches)
+        for batch in epoch_batches:
+            with half_precision():
+                loss = loss_of(batch._replace(members=[order[i] for i in batch.members]))
+            optimiser.zero_grad()
+            (loss / batch_size).backward()
+            nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+            optimiser.step()
+            schedule.step()
+
+
 def fit(
     network: StanceNetwork,
     encoded: Sequence[Encoded],
     targets: Sequence[Targets],
     epochs: int,
-    batch_size: int = 48,
+    batch_size: int = 64,
+    rate: float = 4e-3,
 ) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), 4e-3, weight_decay=0.05)
-    order = list(range(len(encoded)))
-    steps_per_epoch = sum(1 for _ in batches(encoded, batch_size))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, total_steps=epochs * steps_per_epoch, pct_start=0.1
-    )
-    for _ in range(epochs):
-        network.train()
-        random.shuffle(order)
-        epoch_batches = list(batches([encoded[i] for i in order], batch_size))
-        random.shuffle(epoch_batches)
-        for batch in epoch_batches:
-            wanted = torch.from_numpy(np.concatenate([targets[order[i]] for i in batch.members]))
-            logits = network(_blur(torch.from_numpy(batch.steps)), torch.from_numpy(batch.pairs))
-            loss = -(wanted * logits.log_softmax(1)).sum() / batch_size
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-            optimiser.step()
-            schedule.step()
+    def loss_of(batch: Batch) -> Tensor:
+        wanted = torch.from_numpy(np.concatenate([targets[i] for i in batch.members]))
+        logits = network(_blur(torch.from_numpy(batch.steps)), torch.from_numpy(batch.pairs))
+        return -(wanted * log_shares(logits)).sum()
+
+    descend(network, encoded, loss_of, epochs, batch_size, rate)
 
 
 def _blur(steps: Tensor) -> Tensor:
@@ -132,7 +167,9 @@ def logits_of(network: StanceNetwork, encoded: Sequence[Encoded]) -> list[NDArra
     network.eval()
     results: dict[int, NDArray[np.float32]] = {}
     for batch in batches(encoded, 256):
-        logits = network(torch.from_numpy(batch.steps), torch.from_numpy(batch.pairs)).numpy()
+        with half_precision():
+            output = network(torch.from_numpy(batch.steps), torch.from_numpy(batch.pairs))
+        logits = output.float().numpy()
         ends = np.cumsum([len(encoded[i].pairs) for i in batch.members])
         results.update(zip(batch.members, np.split(logits, ends[:-1]), strict=True))
     return [results[i] for i in range(len(encoded))]

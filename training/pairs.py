@@ -6,21 +6,20 @@ from pathlib import Path
 
 from symptomine.extraction.mentions.mention import Span
 from symptomine.extraction.relations.brc.pairs import Labelled, Pair, write_labelled
-from symptomine.extraction.relations.stance import LABELS
 from training import corpus
-from training.labels import UNLABELLED, Example, model_labelled
+from training.labels import SUPPORTING, Example, model_labelled
 
 
 def _pairs(example: Example) -> Iterator[Labelled]:
     candidate = example.candidate
     tokens, (start, end) = candidate.annotation.tokens, candidate.sentence.span
     for finding, label in zip(candidate.findings, example.labels, strict=True):
-        if label != UNLABELLED and not candidate.is_carried:
+        if label and not candidate.is_carried:
             disease = min(
                 candidate.diseases, key=lambda mention: abs(mention.first - finding.first)
             )
             spans = (Span(*(n - start for n in m.span(tokens))) for m in (disease, finding))
-            yield Labelled(Pair(tokens.text[start:end], *spans), LABELS[label] == "supports")
+            yield Labelled(Pair(tokens.text[start:end], *spans), label in SUPPORTING)
 
 
 def main() -> None:
@@ -28,7 +27,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
-    examples = model_labelled(corpus.annotator(), arguments.corpus)
+    documents = corpus.documents(arguments.corpus)
+    examples = model_labelled(corpus.annotator(), documents, ("train", "calibration"))
     write_labelled(arguments.out, (pair for example in examples for pair in _pairs(example)))
 
 

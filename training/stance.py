@@ -1,39 +1,48 @@
-"""Retrain the default stance model: teachers learn from the labels, and a student from them."""
+"""Retrain the stance network: a teacher learns from the labels, and a student from it."""
 
 import argparse
+import gc
 import json
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import expit, logit
 from torch import nn
 
+from symptomine.batching import batches
 from symptomine.extraction.annotator import Annotator
 from symptomine.extraction.manifest import WEIGHTS
-from symptomine.extraction.relations.candidates import RelationCandidate, candidates_of
-from symptomine.extraction.relations.encoding import Encoded, Encoder
-from symptomine.extraction.relations.stance import LABELS
-from symptomine.opening import definitions
-from training import corpus, network, transformer
-from training.embeddings import learn_embeddings
+from symptomine.extraction.relations import encoding
+from symptomine.extraction.relations.candidates import candidates_of
+from symptomine.extraction.relations.encoding import SYMBOLS, UNKNOWN, Encoded, Encoder
+from symptomine.extraction.relations.stance import LABELS, MANNERS, RELATED_LABELS, Network
+from symptomine.literature.document import Document
+from training import corpus, network
+from training.embeddings import learn_embeddings, table_of
 from training.export import export, fit_temperature
-from training.labels import Example, lone_sentences, model_labelled, split_of
-from training.network import StanceNetwork, Targets
+from training.frames import framed
+from training.labels import Example, Targets, lone_sentences, model_labelled, split_of, targets_of
+from training.language_model import pretrain
+from training.network import StanceNetwork
 
-_RECURRENT_TEACHERS = 3
-# The student's size is set by ingest time: this one takes a quarter of it.
-_TEACHER_WIDTH, _STUDENT_WIDTH = 80, 64
-_POOL_SHARE = 0.45
-# The transformer is slow, so it reads only what the other teachers are least sure of.
-_SECOND_OPINIONS, _TRANSFORMER_WEIGHT = 45_000, 0.4
-# Teachers are overconfident by about this much on held-out labels.
-_SOFTEN = 1.15
-_PLAIN_CASES_KEPT = 0.15
+# The shipped network is a teacher too, so that what it has learned is not lost.
+_PREVIOUS_WEIGHT = 0.35
+# The widths of the word vectors and of the LSTM. The student's are set by ingest time.
+TEACHER, STUDENT = (128, 160), (64, 64)
+_POOL_SHARE = 0.6
+_PLAIN_CASES_KEPT = 0.1
+
+Vectors = NDArray[np.float32]
+Lessons = tuple[list[Encoded], list[Targets]]
+
+
+def new_network(vectors: Vectors, size: tuple[int, int], dropout: float) -> StanceNetwork:
+    return StanceNetwork(table_of(vectors, size[0], len(SYMBOLS)), size[1], dropout)
 
 
 def _kept(model: nn.Module, path: Path, fit: Callable[[], None]) -> None:
@@ -46,108 +55,130 @@ def _kept(model: nn.Module, path: Path, fit: Callable[[], None]) -> None:
         torch.save(model.state_dict(), path)
 
 
-def _embeddings(folder: Path, path: Path) -> tuple[list[str], NDArray[np.float32]]:
+def embeddings(documents: Iterable[Document], path: Path) -> tuple[list[str], Vectors]:
     if not path.exists():
-        words, table = learn_embeddings(folder)
+        words, table = learn_embeddings(documents)
         np.savez(path, words=words, table=table)
     saved = np.load(path)
-    return saved["words"].tolist(), saved["table"]
+    return [*SYMBOLS, *saved["words"].tolist()], saved["table"]
 
 
-def _targets(examples: Sequence[Example]) -> list[Targets]:
-    return [np.equal.outer(x.labels, range(len(LABELS))).astype(np.float32) for x in examples]
+def examples_in(data: Path, documents: Iterable[Document], annotator: Annotator) -> list[Example]:
+    examples = list(model_labelled(annotator, documents, ("train", "calibration")))
+    examples += list(framed(annotator, examples))
+    return [*examples, *lone_sentences(annotator, data / "gold" / "sentences_train.jsonl")]
 
 
-def _unlabelled(annotator: Annotator, folder: Path, barred: set[str]) -> list[RelationCandidate]:
-    documents = (*corpus.documents(folder), *definitions(annotator.vocabulary))
+def lessons_of(examples: Iterable[Example], encoder: Encoder, split: str) -> Lessons:
+    own = [example for example in examples if example.split == split]
+    return list(encoder.encode(x.candidate for x in own)), [targets_of(x.labels) for x in own]
+
+
+def pool_of(
+    data: Path, documents: Iterable[Document], annotator: Annotator, encoder: Encoder
+) -> list[Encoded]:
+    """Unlabelled candidates, from documents that no measurement uses."""
+    development = (data / "gold" / "sentences_dev.jsonl").read_text("utf-8").splitlines()
+    barred = {f"PMID:{json.loads(line)['pmid']}" for line in development}
     sampler = random.Random(0)
-    return [
-        candidate
-        for document in documents
-        if sampler.random() < _POOL_SHARE
-        and document.id not in barred
-        and split_of(document.id) == "train"
-        for candidate in candidates_of(annotator.annotate(document), annotator.vocabulary)
+    usable = (d for d in documents if d.id not in barred and split_of(d.id) == "train")
+    pool: list[Encoded] = []
+    for some in batches((d for d in usable if sampler.random() < _POOL_SHARE), 500):
+        for annotation in annotator.annotate_all(some):
+            pool += encoder.encode(candidates_of(annotation, annotator.vocabulary))
+    return pool
+
+
+def opinions_of(previous: Network, words: list[str], pool: list[Encoded]) -> list[Targets]:
+    """An earlier network's, on the labels alone. Its table may have other words."""
+    known = {word: row for row, word in enumerate(previous.metadata["words"].split("\n"))}
+    rows = np.array([known.get(word, UNKNOWN) for word in words])
+    found: dict[int, Targets] = {}
+    for batch in encoding.batches(pool, 256):
+        shares = previous.run(steps=rows[batch.steps], pairs=batch.pairs)[:, : len(LABELS)]
+        ends = np.cumsum([len(pool[i].pairs) for i in batch.members])[:-1]
+        padded = np.pad(shares, [(0, 0), (0, len(MANNERS))])
+        found.update(zip(batch.members, np.split(padded, ends), strict=True))
+    return [found[i] for i in range(len(pool))]
+
+
+def _telling(pool: list[Encoded], opinions: Iterable[Targets]) -> Lessons:
+    """Most candidates are plainly unrelated, and a few of those teach as much as all."""
+    kept = [
+        (item, opinion)
+        for item, opinion in zip(pool, opinions, strict=True)
+        if opinion[:, :RELATED_LABELS].sum(1).max() > 0.08 or random.random() < _PLAIN_CASES_KEPT
     ]
+    return [item for item, _ in kept], [opinion for _, opinion in kept]
 
 
-def _teach(
-    examples: list[Example],
-    labelled: list[Encoded],
-    pool: list[RelationCandidate],
-    unlabelled: list[Encoded],
-    vectors: NDArray[np.float32],
-    work: Path,
-) -> list[Targets]:
-    """The teachers' joint opinion of each candidate in the pool."""
-    targets, opinions = _targets(examples), []
-    for number in range(_RECURRENT_TEACHERS):
-        teacher = StanceNetwork(vectors, _TEACHER_WIDTH, 0.3)
-        _kept(
-            teacher, work / f"lstm{number}.pt", partial(network.fit, teacher, labelled, targets, 7)
-        )
-        opinions.append(network.logits_of(teacher, unlabelled))
-    logits = [np.mean(each, axis=0) for each in zip(*opinions, strict=True)]
+def _fit_teacher(model: StanceNetwork, earlier: Lessons, labelled: Lessons) -> None:
+    network.fit(model, *earlier, epochs=1, batch_size=128)
+    network.fit(model, *labelled, epochs=4, rate=3e-3)
 
-    second = transformer.TransformerTeacher()
-    print("transformer", flush=True)
-    lessons = transformer.mark([example.candidate for example in examples])
-    transformer.fit(second, lessons, targets, work / "transformer.safetensors")
-    # Doubt among the stances that users see; the other three labels all mean "unrelated".
-    seen = [softmax(row, axis=1)[:, :4] for row in logits]
-    unsure = np.argsort([-(shares * (1 - shares)).max() for shares in seen])[:_SECOND_OPINIONS]
-    marked = transformer.mark([pool[i] for i in unsure])
-    for i, row in zip(unsure, transformer.logits_of(second, marked), strict=True):
-        logits[i] += _TRANSFORMER_WEIGHT * (row - logits[i])
-    return [softmax(row / _SOFTEN, axis=1) for row in logits]
+
+def jointly(logits: Vectors, previous: list[Targets]) -> list[Targets]:
+    """For each candidate of the pool, from the teacher's logits for all its pairs.
+
+    The earlier network has a say only in whether a sentence supports the pair.
+    """
+    shares = network.log_shares(torch.from_numpy(logits)).exp().numpy()
+    own, earlier = (logit(p[:, :1].clip(1e-5, 1 - 1e-5)) for p in (shares, np.vstack(previous)))
+    supports = expit(own + _PREVIOUS_WEIGHT * (earlier - own))
+    others, manners = shares[:, 1 : len(LABELS)], shares[:, len(LABELS) :]
+    others *= (1 - supports) / others.sum(1, keepdims=True)
+    # The manner matters only as far as the sentence supports the pair.
+    joint = np.hstack([supports, others, manners * supports]).astype(np.float32)
+    return list(np.split(joint, np.cumsum(list(map(len, previous)))[:-1]))
+
+
+def student(
+    vectors: Vectors, labelled: Lessons, pool: list[Encoded], opinions: list[Targets]
+) -> StanceNetwork:
+    encoded, targets = _telling(pool, opinions)
+    print(f"student: {len(encoded):,} candidates of the pool", flush=True)
+    model = new_network(vectors, STUDENT, 0.05)
+    network.fit(model, encoded + labelled[0], targets + labelled[1], epochs=5, batch_size=128)
+    return model
+
+
+def write(model: StanceNetwork, calibration: Lessons, words: list[str], path: Path) -> None:
+    logits = np.concatenate(network.logits_of(model, calibration[0]))
+    temperature = fit_temperature(logits, np.concatenate(calibration[1]))
+    export(model, temperature, {"words": "\n".join(words)}, path)
+    print(f"temperature {temperature:.2f}; wrote {path}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("gold", type=Path, help="The folder with sentences_train.jsonl.")
+    parser.add_argument("data", type=Path, help="The folder with corpus/, encyclopedia/ and gold/.")
     parser.add_argument("--work", type=Path, default=Path("build/stance"), help="For checkpoints.")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
+    data, work = arguments.data, arguments.work
+    work.mkdir(parents=True, exist_ok=True)
     random.seed(0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
+    gc.disable()  # Millions of small objects live to the end, so collecting only costs time.
 
     annotator = corpus.annotator()
-    words, vectors = _embeddings(arguments.corpus, arguments.work / "embeddings.npz")
+    documents = list(corpus.texts(data, annotator.vocabulary))
+    words, vectors = embeddings(documents, work / "embeddings.npz")
     encoder = Encoder(words, annotator.vocabulary)
-    development = (arguments.gold / "sentences_dev.jsonl").read_text("utf-8").splitlines()
-    barred = {f"PMID:{json.loads(line)['pmid']}" for line in development}
-    everything = [
-        *model_labelled(annotator, arguments.corpus),
-        *lone_sentences(annotator, arguments.gold / "sentences_train.jsonl"),
-    ]
-    examples = [x for x in everything if x.split == "train"]
-    pool = _unlabelled(annotator, arguments.corpus, barred)
-    labelled, unlabelled = (
-        list(encoder.encode(x.candidate for x in examples)),
-        list(encoder.encode(pool)),
-    )
-    opinions = _teach(examples, labelled, pool, unlabelled, vectors, arguments.work)
+    examples = examples_in(data, documents, annotator)
+    labelled = lessons_of(examples, encoder, "train")
+    pool = pool_of(data, documents, annotator, encoder)
 
-    lessons = [
-        lesson
-        for lesson in zip(unlabelled, opinions, strict=True)
-        if lesson[1][:, :4].sum(1).max() > 0.05 or random.random() < _PLAIN_CASES_KEPT
-    ]
-    lessons += zip(labelled, _targets(examples), strict=True)
-    print(f"student: {len(lessons):,} candidates", flush=True)
-    student = StanceNetwork(vectors, _STUDENT_WIDTH, 0.05)
-    network.fit(student, [x for x, _ in lessons], [y for _, y in lessons], epochs=5, batch_size=96)
+    previous = opinions_of(Network(WEIGHTS), words, pool)
 
-    held_out = [x for x in everything if x.split == "calibration"]
-    logits = network.logits_of(student, list(encoder.encode(x.candidate for x in held_out)))
-    temperature = fit_temperature(
-        np.concatenate(logits), np.concatenate([x.labels for x in held_out])
-    )
-    export(student, temperature, {"words": "\n".join(words)}, arguments.out)
-    print(f"temperature {temperature:.2f}; wrote {arguments.out}")
+    teacher = new_network(vectors, TEACHER, 0.3)
+    _kept(teacher, work / "pretrained.pt", partial(pretrain, teacher, pool))
+    fit = partial(_fit_teacher, teacher, _telling(pool, previous), labelled)
+    _kept(teacher, work / "teacher.pt", fit)
+    opinions = jointly(np.concatenate(network.logits_of(teacher, pool)), previous)
+    model = student(vectors, labelled, pool, opinions)
+    write(model, lessons_of(examples, encoder, "calibration"), words, arguments.out)
 
 
 if __name__ == "__main__":

@@ -14,23 +14,28 @@ VERSION = 2
 
 WEIGHTS = Path(__file__).parent / "relations" / "data" / "stance.onnx"
 GATE_WEIGHTS = WEIGHTS.with_name("gate.onnx")
+CONTEXT_WEIGHTS = WEIGHTS.with_name("context.onnx")
 # The tables of word senses and of measurements.
 TABLES = sorted(Path(__file__).parent.glob("*/data/*.toml"))
 
 # The network is spared a candidate if the gate gives each of its findings less than this
 # probability of any stance but "unrelated". Set on the calibration split by `training.gate`.
-GATE_BELOW = 0.14
+GATE_BELOW = 0.25
+# The context model corrects the pairs that the network gives at least this for those stances.
+CONTEXT_FROM = 0.3
 
 # Stances, by the model's probability. A wrong citation costs more than a missed one, so support
 # must be more than just likely.
-SUPPORTS_AT = 0.6
-OTHER_STANCE_AT = 0.4
-# Negations are rare in training, so a negation cue on the finding lowers the threshold.
-CUED_NEGATION_AT = 0.25
+SUPPORTS_AT = 0.67
+NEGATED_AT = 0.65
+HEDGED_AT = 0.6
+TREATMENT_EFFECT_AT = 0.5
+# Given support, the probability that the sentence describes the disease.
+DESCRIBES_AT = 0.5
 
 # The probability of support that a frequency needs: when the sentence says that the figure counts
 # the disease's patients, when it does not, and when a carried disease has rivals.
-STATED_FREQUENCY_AT = 0.1
+STATED_FREQUENCY_AT = 0.25
 IMPLIED_FREQUENCY_AT = 0.6
 CARRIED_FREQUENCY_AT = 0.8
 
@@ -38,13 +43,13 @@ CARRIED_FREQUENCY_AT = 0.8
 # sentence come before it.
 TABLE_PROBABILITY = 0.85
 
-# Clear quotes. These were set on 800 model-labelled first quotes, so that nine in ten support
-# their claim. There, a carried disease was right less often than its probability says.
-CLEAR_AT = 0.8
-CARRIED_FROM_TITLE_PENALTY = 0.1
-CARRIED_FROM_ABSTRACT_PENALTY = 0.15
+# Clear quotes. At this probability, more than nine in ten support their claim. A reader has to
+# look a carried disease up, so such a sentence counts as a little less sure.
+CLEAR_AT = 0.83
+CARRIED_FROM_TITLE_PENALTY = 0.02
+CARRIED_FROM_ABSTRACT_PENALTY = 0.04
 # A full case history also tells of other illnesses, so there a carried quote is never clear.
-CARRIED_INTO_BODY_PENALTY = 0.25
+CARRIED_INTO_BODY_PENALTY = 0.2
 # A sentence that describes the disease is the better quote, unless it is this much less sure.
 DESCRIBING_BONUS = 0.1
 # Past this many characters a sentence is mostly about other things, and each one costs a little.

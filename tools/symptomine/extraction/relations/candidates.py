@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from symptomine.extraction.annotator import Annotation
 from symptomine.extraction.mentions.mention import Mention, Sentence
-from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES
+from symptomine.extraction.mentions.tokens import Tokens, word_set
+from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES, Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
 # The limit is for speed: each topic adds a candidate for every sentence that has a finding.
 _MAX_TOPICS = 3
 # A sentence that names more diseases is only a list of them, so the rest are skipped.
 MAX_DISEASES = 8
+_GENERAL_VERBS = word_set("is cause can may lead present produce result often usually typically")
 
 
 class Topic(NamedTuple):
@@ -73,13 +75,16 @@ def candidates_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Re
             ]
             if findings:
                 yield RelationCandidate(annotation, sentence, diseases, findings)
+        opens_with = _opening_disease(annotation.tokens, sentence, clinical[0]) if topics else None
         for topic in () if sentence.is_context else topics:
             disease = topic.mentions[0].concept
             if disease.id in named or sentence is annotation.title:
                 continue
+            # In "Fabry disease causes pain", the pain is not the paper's own disease's.
+            has_a_rival = opens_with and not vocabulary.are_kin(disease, opens_with)
             findings = [
                 mention
-                for mention in clinical
+                for mention in (clinical[:1] if has_a_rival else clinical)
                 if _is_phenotype(mention)
                 and mention.concept.id != disease.id
                 and (
@@ -89,6 +94,13 @@ def candidates_of(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[Re
             ]
             if findings:
                 yield RelationCandidate(annotation, sentence, topic.mentions, findings, topic)
+
+
+def _opening_disease(tokens: Tokens, sentence: Sentence, first: Mention) -> Concept | None:
+    """The disease that a sentence is a general statement about, if it starts with one."""
+    opens = first.first == sentence.first or tokens.spelling(first.first - 1) == ":"
+    is_general = opens and tokens.spelling(first.stop) in _GENERAL_VERBS
+    return first.concept if is_general and first.concept.kind == "disease" else None
 
 
 def _is_phenotype(mention: Mention) -> bool:

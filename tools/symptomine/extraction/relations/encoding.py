@@ -19,7 +19,7 @@ from symptomine.extraction.mentions.mention import Mention, Sentence
 from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.extraction.relations.candidates import RelationCandidate
 from symptomine.extraction.study import Study
-from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.concept import PHENOTYPE_PREFIXES, Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.spelling import name_key
 
@@ -147,11 +147,14 @@ class Encoder:
         return [id for i, id in enumerate(ids) if id != NUMBER or not i or ids[i - 1] != NUMBER]
 
     def _ends(self, tokens: Tokens, mention: Mention) -> tuple[int, int]:
-        """A name's first and last word. An abbreviation takes those of the concept's name."""
-        if tokens.raw[mention.first][:2].isupper() and mention.stop - mention.first == 1:
+        """A name's first and last word. An abbreviation or a reading takes its concept's."""
+        words = tokens.spellings[mention.first : mention.stop]
+        if len(words) == 1:
+            if tokens.raw[mention.first][:2].isupper():
+                return self._name_ids(mention.concept.name)
+        elif not mention.concept.is_disease and NUMBER in map(self._id, words):
             return self._name_ids(mention.concept.name)
-        spellings = tokens.spellings
-        return self._id(spellings[mention.first]), self._id(spellings[mention.stop - 1])
+        return self._id(words[0]), self._id(words[-1])
 
     def _ids_of_name(self, name: str) -> tuple[int, int]:
         words = name_key(name).split() or [""]
@@ -181,7 +184,7 @@ def _role(concept: Concept) -> str:
         return "sign"
     if concept.kind != "disease":
         return concept.kind
-    if concept.finding_id.startswith("HP:"):
+    if concept.finding_id.startswith(PHENOTYPE_PREFIXES):
         return "phenotype"
     return "rare" if concept.is_rare else "disease"
 

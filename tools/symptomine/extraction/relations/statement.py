@@ -46,5 +46,5 @@ class StanceModel(Protocol):
     def judge(self, candidates: Sequence[RelationCandidate]) -> list[Statement]:
         """One statement for each finding of each candidate, in order.
 
-        A statement must not depend on which other candidates are judged with it.
+        A document's candidates come together. A statement must not depend on other documents.
         """
