@@ -123,7 +123,8 @@ export function citation(cited) {
   );
 }
 
-export const inWords = (frequency) => BANDS[frequency] ?? frequency;
+// A band comes as its id, or as "Frequent (30-79%)".
+export const inWords = (frequency) => BANDS[frequency] ?? frequency?.replace(/.*\((.*)\)/, "$1");
 
 // What a row of HPO's annotations says: its entry, its frequency and its papers.
 export function annotation({ id, source: entry = id, frequency, references = [] }) {
