@@ -18,6 +18,7 @@ CALLS = {
     "find_symptoms": {"disease": "asthma", "together": True},
     "explain_association": {"disease": "asthma", "symptom": "wheezing"},
     "find_diseases": {"symptoms": ["wheezing", "cough"], "absent": ["fever"]},
+    "compare_diseases": {"first": "asthma", "second": "Pompe disease"},
     "find_conditions": {"disease": "asthma"},
     "search_evidence": {"query": "wheezing"},
     "annotate_text": {"text": "Asthma causes wheezing but no rash."},
@@ -72,7 +73,7 @@ async def test_the_catalogue_is_small(client):
         [[t.name, t.description, t.input_schema] for t in tools], separators=(",", ":")
     )
     # GPT-2's tokenizer takes 4.0 of these characters to a token; 3.5 leaves room for others.
-    assert len(tools) <= 12
+    assert len(tools) <= 13
     assert len(text) / 3.5 < 4000
 
 

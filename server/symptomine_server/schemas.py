@@ -16,6 +16,8 @@ def input_schema(model: type[BaseModel]) -> Schema:
                 field.update(option)
         if field.get("default", "") is None:
             del field["default"]
+        # A blank argument counts as left out, so its least length would only fill the catalogue.
+        field.get("items", field).pop("minLength", None)
     required = schema.get("required", [])
     schema["properties"] = dict(
         sorted(schema["properties"].items(), key=lambda p: p[0] not in required)

@@ -51,7 +51,9 @@ def _fields(schema: Schema, indent: str = "") -> Iterator[str]:
     plain, rest = [], []
     for name, field in schema["properties"].items():
         inner = field.get("anyOf", [field])[0]
-        label = f"`{name}{'[]' * ('items' in inner)}`{'?' * (name not in schema['required'])}"
+        label = (
+            f"`{name}{'[]' * ('items' in inner)}`{'?' * (name not in schema.get('required', ()))}"
+        )
         inner = inner.get("items", inner)
         meaning = field.get("description") or (
             "See [Evidence](#evidence)." if name == "evidence" else ""

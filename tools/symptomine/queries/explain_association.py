@@ -27,8 +27,8 @@ _MAX_QUOTES = 20
 
 
 class ExplainAssociation(Filters):
-    disease: Name = Field(description="A name, synonym or id.")
-    symptom: Name = Field(description="A name, synonym or id.")
+    disease: Name
+    symptom: Name
     quotes: int = Field(
         default=4,
         ge=1,

@@ -70,7 +70,7 @@ class Years(Arguments):
 class Sourced(Arguments):
     source: Literal["literature", "reference", "pack", "curated", "web", "all"] | None = Field(
         default=None,
-        description="literature is the stored papers alone. Default: all but web.",
+        description="Default: all but web.",
     )
 
     @property

@@ -3,14 +3,13 @@
 from typing import Literal, get_args
 
 from symptomine.extraction.claims import Association
+from symptomine.extraction.manifest import NEGATED_AT
 from symptomine.extraction.relations.statement import Stance
 from symptomine.ranking.profile import DiseaseProfile
 from symptomine.ranking.quotes import papers_of
 
 Verdict = Literal["supported", "weak", "disputed", "no_evidence", "rejected"]
 ByStance = dict[Stance, list[Association]]
-# A doubtful negation is shown, but moves no verdict.
-_DISPUTES_AT = 0.5
 
 
 def by_stance(rows: list[Association]) -> ByStance:
@@ -24,11 +23,14 @@ def by_stance(rows: list[Association]) -> ByStance:
 
 
 def objections(profile: DiseaseProfile, negated: list[Association]) -> list[Association]:
-    """One patient without a symptom disputes nothing, and neither does a minor subtype."""
+    """One patient without a symptom disputes nothing, and neither does a minor subtype.
+
+    An older pack or index may hold negations that are less sure than today's must be.
+    """
     return [
         row
         for row in negated
-        if row.confidence >= _DISPUTES_AT
+        if row.confidence >= NEGATED_AT
         and row.study != "case_report"
         and row.disease in profile.major
     ]
