@@ -78,6 +78,18 @@ def test_a_paper_with_an_accepted_quote_and_count_has_one_row(review, rows):
     ]
 
 
+def test_answers_use_a_corrected_frequency_and_leave_out_a_rejected_one(review, run):
+    def totals():
+        answer = json.loads(run("explain", "Pompe disease", "muscle weakness", "--json").stdout)
+        return [study["total"] for study in answer["frequencies"]], answer["papers"]["supports"]
+
+    figure = "muscle weakness", "--document", "1", "--frequency", "30/40"
+    review("accept", *figure, "--count", "30/45")
+    assert totals() == ([45], 1)
+    review("reject", *figure)
+    assert totals() == ([], 1)
+
+
 def test_an_accepted_count_does_not_sign_a_revised_one(review, rows, add, run):
     review("accept", "muscle weakness", "--document", "1", "--frequency", "30/40")
     add(TEXTS[0].replace("30", "31"))

@@ -44,7 +44,7 @@ def finding(call: Call) -> Json:
     others = [*stances["hedged"], *stances["treatment_effect"], *stances["unrelated"]]
     cited = {r.document: r for r in rows if isinstance(r, Citation) and r.stance != "unrelated"}
     frequencies = cards.details(frequencies=True)
-    studies = profile.decisions.as_reviewed(studies_of(profile, id))
+    studies = studies_of(profile, id)
     review = profile.decisions.on_pair(profile.disease.id, id)
     return {
         "disease": {"id": profile.disease.id, "name": profile.disease.name},

@@ -55,7 +55,7 @@ class _Rows:
         # A frequency in a subtype is not reported for the parent disease.
         self._counts = {
             study.quote.document: study
-            for study in self._decisions.as_reviewed(studies_of(profile, finding))
+            for study in studies_of(profile, finding)
             if study.n is not None
             and study.total
             and profile.is_direct(study.quote)

@@ -72,12 +72,17 @@ def on_unused_packs(
 
 def on_rejections(reviews: Collection[Review]) -> list[str]:
     named = [
-        f"{review.text if review.subject == 'association' else f'a quote from {review.document}'} "
-        f"(review {review.id}, by {review.history[-1].by})"
+        f"{_rejected(review)} (review {review.id}, by {review.history[-1].by})"
         for review in sorted(reviews, key=lambda review: (review.subject, review.id))
     ]
     more = f"; and {len(named) - _NAMED} more" if named[_NAMED:] else ""
     return [f"Left out as rejected by a person: {'; '.join(named[:_NAMED])}{more}."] * bool(named)
+
+
+def _rejected(review: Review) -> str:
+    if review.subject == "quote":
+        return f"a quote from {review.document}"
+    return review.document or review.text
 
 
 def paging(shown: int, offset: int, total: int, noun: str, at_least: bool = False) -> list[str]:

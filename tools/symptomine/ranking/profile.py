@@ -173,11 +173,11 @@ class DiseaseProfile:
     def frequencies(self, finding: str) -> list[QualifierRow]:
         """A minor subtype's frequency is not its parent's."""
         stated = self._library.index.details(self.major, True, finding)
-        return [detail for detail in stated if self.admits(detail.quote)]
+        return self.decisions.as_reviewed(d for d in stated if self.admits(d.quote))
 
     def conditions(self, finding: str | None = None) -> list[QualifierRow]:
         stated = self._library.index.details(self.family, False, finding)
-        return [detail for detail in stated if self.admits(detail.quote)]
+        return self.decisions.as_reviewed(d for d in stated if self.admits(d.quote))
 
     def with_own_support(self) -> Flags:
         """For each finding of the counts."""
