@@ -42,6 +42,10 @@ def read_corrections() -> Corrections:
     fields: dict[str, Any] = {
         key: _items(value) if isinstance(value, str) else value for key, value in tables.items()
     }
+    misleading = _table("misleading_names")
+    fields["everyday"] += _items(misleading["unlisted"])
+    for id, names in _lists(misleading["listed"]).items():
+        fields["foreign_names"].setdefault(id, []).extend(names)
     synonyms = _lists(wordings)
     for id, names in read_lay_names().items():
         synonyms.setdefault(id, []).extend(names)

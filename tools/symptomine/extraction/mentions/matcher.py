@@ -1,5 +1,6 @@
 """Find the vocabulary's names in a text, in any order of words that keeps their sense."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter, itemgetter
@@ -22,6 +23,9 @@ _AT_ONCE = 16
 # A Bloom filter of 512 kB, which stays in the processor's cache, turns away nearly every window.
 # A signature's low bits choose one word of the filter, and the next ones a pattern of bits in it.
 _WORD_BITS, _PATTERN_BITS = 16, 11
+
+# No name runs on from a title or a heading, as "Pancreatic cancer / The pancreas" would.
+_NEW_SENTENCE = re.compile(r"\n\s*[A-Z]")
 
 _LEVELS = word_set("level")
 _NOT_A_SITE = word_set("cancer tumor hospital child infant adult anxiety osteoporosis absence")
@@ -74,6 +78,8 @@ class Matcher:
         for first, stop, signature in windows:
             phrase = self.phrase_at(tokens, range(first, stop), signature)
             if phrase and (phrase.concept or phrase.is_decoy):
+                if _NEW_SENTENCE.search(tokens.text, tokens.ends[first], tokens.ends[stop - 1]):
+                    continue
                 # Of two overlapping names of one length, the later holds the head of the phrase.
                 found.append((phrase.spelling.count(" "), stop, -first, phrase))
         found.sort(reverse=True)
@@ -207,6 +213,9 @@ def _may_reorder(
     if "in" in fillers - phrase.fillers and words[-1] in _NOT_A_SITE:
         return False
     following = tokens.spelling(positions[-1] + 1)
+    # "Migraine is a common disorder" does not name common migraine.
+    if fillers & COPULAS and phrase.concept.kind == "disease":
+        return False
     if fillers & (PREPOSITIONS | COPULAS):
         if tokens.is_hyphenated(positions[-1] + 1):
             return False
