@@ -3,7 +3,7 @@
 from typing import get_args
 
 from symptomine.extraction.claims import Association, group_bits
-from symptomine.extraction.manifest import DESCRIBING_BONUS
+from symptomine.extraction.manifest import PRESUPPOSING_PENALTY
 from symptomine.extraction.qualifiers.groups import groups_of
 from symptomine.extraction.qualifiers.stages import stage_of
 from symptomine.extraction.qualifiers.treatments import treatment_of
@@ -20,7 +20,7 @@ def preference(statement: Statement) -> tuple[bool, int, float]:
     # A sentence that stands by itself is the better quote, unless it is much less sure.
     in_body = candidate.sentence.span.start >= candidate.annotation.document.front_length
     clarity = sureness - (0.1 + 0.2 * in_body) * candidate.is_carried
-    clarity += DESCRIBING_BONUS * statement.describes
+    clarity -= PRESUPPOSING_PENALTY * (not statement.describes)
     return not candidate.sentence.preclinical, _PRECEDENCE[statement.stance], clarity
 
 

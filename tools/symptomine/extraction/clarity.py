@@ -7,13 +7,14 @@ from symptomine.extraction.manifest import (
     CARRIED_INTO_BODY_PENALTY,
     CLEAR_AT,
     COMFORTABLE_LENGTH,
-    DESCRIBING_BONUS,
     LENGTH_PENALTY,
+    PRESUPPOSING_PENALTY,
 )
 
 
 def _sureness(row: Association) -> float:
     sureness = row.probability if row.stance in ("supports", "unrelated") else row.confidence
+    sureness -= PRESUPPOSING_PENALTY * (not row.describes)
     if row.is_carried and row.source != "reference" and not row.in_table:
         if row.in_body:
             return sureness - CARRIED_INTO_BODY_PENALTY
@@ -37,6 +38,5 @@ def clarity(row: Association) -> float:
         _sureness(row)
         + (row.stance == "supports")
         + is_clear(row)
-        + DESCRIBING_BONUS * row.describes
         - LENGTH_PENALTY * max(0, row.sentence_length - COMFORTABLE_LENGTH)
     )

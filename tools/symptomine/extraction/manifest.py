@@ -28,7 +28,7 @@ CONTEXT_FROM = 0.3
 # must be more than just likely.
 SUPPORTS_AT = 0.67
 NEGATED_AT = 0.65
-HEDGED_AT = 0.6
+HEDGED_AT = 0.65
 TREATMENT_EFFECT_AT = 0.5
 # Given support, the probability that the sentence describes the disease.
 DESCRIBES_AT = 0.5
@@ -41,17 +41,16 @@ CARRIED_FREQUENCY_AT = 0.8
 
 # Rules read tables and give no probability. This one makes a row a clear quote, but lets a sure
 # sentence come before it.
-TABLE_PROBABILITY = 0.85
+TABLE_PROBABILITY = 0.9
 
-# Clear quotes. At this probability, more than nine in ten support their claim. A reader has to
-# look a carried disease up, so such a sentence counts as a little less sure.
-CLEAR_AT = 0.83
-CARRIED_FROM_TITLE_PENALTY = 0.02
-CARRIED_FROM_ABSTRACT_PENALTY = 0.04
+# Clear quotes, set on 400 model-labelled first quotes. There, a sentence that only presupposes the
+# pair was right less often than its probability says. A carried disease has to be looked up.
+CLEAR_AT = 0.87
+PRESUPPOSING_PENALTY = 0.06
+CARRIED_FROM_TITLE_PENALTY = 0.01
+CARRIED_FROM_ABSTRACT_PENALTY = 0.03
 # A full case history also tells of other illnesses, so there a carried quote is never clear.
-CARRIED_INTO_BODY_PENALTY = 0.2
-# A sentence that describes the disease is the better quote, unless it is this much less sure.
-DESCRIBING_BONUS = 0.1
+CARRIED_INTO_BODY_PENALTY = 0.15
 # Past this many characters a sentence is mostly about other things, and each one costs a little.
 COMFORTABLE_LENGTH = 220
 LENGTH_PENALTY = 0.0002

@@ -15,7 +15,7 @@ _ANIMALS = word_set(
     """mouse mice murine rat rodent rabbit zebrafish drosophila elegans hamster macaque piglet
     porcine swine bovine cattle calves sheep ovine equine horse foal feline dog beagle ferret
     primate monkey xenograft littermate transgenic knockout wistar sprague c57bl balb gerbil goat
-    owl parrot veterinary mare puppy kitten"""
+    owl parrot veterinary mare puppy kitten cow heifer canine"""
 ) - {"calf"}
 _CELLS = word_set("vitro transfected knockdown sirna organoid cocultured hela")
 _LABORATORY = _ANIMALS | _CELLS
@@ -58,6 +58,9 @@ def _laboratory_words(words: Sequence[str]) -> int:
 def study_of(document: Document, tokens: Tokens, title_tokens: int) -> Study:
     if document.is_built_in:
         return "definition"
+    # A reference page reports no study, though it may speak of animals or of a trial.
+    if document.source == "reference":
+        return "other"
     types = " ".join(document.publication_types).lower()
     # A paper's body also discusses other studies, so its abstract decides.
     words = tokens.spellings[: bisect_left(tokens.starts, document.front_length)]
