@@ -18,6 +18,10 @@ from symptomine.vocabulary.lexicon import Vocabulary
 # Genetics Home Reference moved into MedlinePlus, and kept its pages' names.
 _GENETICS = re.compile(r"https://ghr\.nlm\.nih\.gov/condition/([\w-]+)")
 _STILL_GOOD = ("https://medlineplus.gov/", "https://www.cancer.gov/")
+# These are older copies of the health topics.
+_REPLACED = "https://www.nlm.nih.gov/medlineplus/"
+# The other institutes have moved or closed their pages since, so the archived copies are cited.
+_ARCHIVE = "https://web.archive.org/web/2016/"
 
 
 def annotator() -> Annotator:
@@ -37,8 +41,8 @@ def pages(folder: Path) -> Iterator[Document]:
                 url = _GENETICS.sub(
                     r"https://medlineplus.gov/genetics/condition/\1/", record["url"]
                 )
-                if url.startswith(_STILL_GOOD):
-                    parts[url].append(record)
+                if not url.startswith(_REPLACED):
+                    parts[url if url.startswith(_STILL_GOOD) else _ARCHIVE + url].append(record)
     for url, records in parts.items():
         text = "\n".join(record["text"] for record in records)
         yield Document(url, records[0]["title"], text, "reference")
