@@ -15,6 +15,8 @@ _TYPICAL_LINES = 30
 _FEWEST_PAPERS, _RATIO, _SURE = 3, 2.5, 2.0
 # Curators' frequencies make a difference if they lie this far apart.
 _CURATED_GAP = 0.45
+# A list of this many annotations would have any frequent finding.
+_FULL_PROFILE = 20
 
 
 class Side:
@@ -48,6 +50,12 @@ class Side:
             (curated_share(curated[f]) for f in self._forms(id) & curated.keys()), default=None
         )
 
+    def curators_omit(self, id: str) -> bool:
+        """Whether a long list of annotations has nothing broader either."""
+        curated = self.profile.curated
+        is_long = len(curated) >= _FULL_PROFILE
+        return is_long and curated.keys().isdisjoint(self._vocabulary.ancestors(id))
+
 
 class Contrast(NamedTuple):
     favours_first: list[Candidate]
@@ -79,12 +87,16 @@ def contrast(first: Side, second: Side) -> Contrast:
 
 
 def _favours(own: Side, other: Side, id: str) -> bool:
-    """Silence counts only where the other disease has papers enough to have named the finding."""
+    """Silence counts only where the other disease is described well enough to have shown it."""
     ours, theirs = own.share_by_curators(id), other.share_by_curators(id)
     if theirs is not None:
         return ours is not None and ours - theirs >= _CURATED_GAP
     here, there = own.papers_on(id), other.papers_on(id)
-    if here < _FEWEST_PAPERS or other.profile.is_thin or (other.is_referenced(id) and there < 2):
+    if other.is_referenced(id) and there < 2:
+        return False
+    if ours and ours >= _CURATED_GAP and not there and other.curators_omit(id):
+        return True
+    if here < _FEWEST_PAPERS or other.profile.is_thin:
         return False
     share, other_share = here / own.total, there / other.total
     both = min(1, (here + there) / (own.total + other.total))

@@ -10,7 +10,7 @@ from symptomine.ranking.finding_counts import FindingCounts
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
-from symptomine.vocabulary.roles import BEDSIDE, usual_role
+from symptomine.vocabulary.roles import usual_role
 from symptomine.vocabulary.spelling import name_key
 
 # A disease that fewer papers name borrows those of its namesakes.
@@ -81,8 +81,8 @@ class Kin:
         if id in self._forms:
             return True
         # Headache is filed above migraine, and is its symptom all the same.
-        is_bedside = usual_role(self._vocabulary, id) in BEDSIDE
-        if finding.id not in self._classes or finding.is_sign_or_symptom or is_bedside:
+        is_a_diagnosis = usual_role(self._vocabulary, id) == "complication"
+        if finding.id not in self._classes or finding.is_sign_or_symptom or not is_a_diagnosis:
             return False
         # Mondo files a syndrome under its features (Barth syndrome under neutropenia).
         is_feature = disease.is_rare and id.startswith("HP:")

@@ -74,8 +74,15 @@ def features_of(library: Library, profile: DiseaseProfile, places: Integers) -> 
     # The share of the disease's support that lies in each organ system.
     systems = np.array([fixed[name] for name in _SYSTEMS])
     in_systems = systems * (systems @ own / max(1, own.sum()))[:, None]
+    # Papers on a chronic disease are mostly on its tests and complications, which must not drown
+    # the few that give its symptoms.
+    is_bedside = fixed["kind.symptom"] + fixed["kind.sign"] > 0
+    described = np.expm1(papers["papers.independent"])
+    most = [described[flags].max(initial=1) for flags in (is_bedside, ~is_bedside)]
     return {
         **papers,
+        "papers.of_the_most_in_its_role": np.sqrt(described / np.where(is_bedside, *most)),
+        "study.own_reference_at_the_bedside": papers["study.own_reference"] * is_bedside,
         **fixed,
         **_in_the_whole_index(totals, counts.numbers[places], own),
         "specificity.organ_system": in_systems.max(0),
@@ -172,6 +179,7 @@ def _of_the_disease(library: Library, profile: DiseaseProfile) -> list[tuple[str
         ("baseline.describing", np.log1p(counts.describing_papers())),
         ("baseline.references", np.log1p(min(3, references))),
         ("baseline.curated", np.log1p(len(profile.curated))),
+        ("baseline.all_sources", profile.scope.curated),
         ("baseline.rare", profile.disease.is_rare),
         *((f"baseline.{name}", id in classes) for name, id in _CLASSES.items()),
     ]

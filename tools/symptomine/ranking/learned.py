@@ -14,6 +14,8 @@ from symptomine.vocabulary.concept import Concept
 
 # A list with this many findings that several documents support needs no filling.
 _WELL_SUPPORTED, _SEVERAL = 5, 3
+# A paper that nothing else bears out must be this sure. Below it, one such quote in four was wrong.
+_LONE_SURE_AT = 0.94
 
 
 @dataclass(slots=True)
@@ -55,10 +57,12 @@ class Ranking:
         scores = (1 / (1 + np.exp(-self._scorer.log_odds(self.features)))).round(10)
         order = np.argsort(-scores, kind="stable")
         documents = counts.with_narrower_forms()
+        is_lone_and_unsure = (documents == 1) & (counts.best_probabilities() < _LONE_SURE_AT)
+        is_lone_and_unsure &= counts.documents(papers_only=True) == 1
         columns = (
             counts.with_narrower_forms(papers_only=True),
             counts.with_narrower_forms(DIRECT, papers_only=True),
-            counts.rows(clear=True),
+            counts.rows(clear=True) * ~is_lone_and_unsure,
             counts.rows(clear=True, stored=True),
             counts.rows(stored=True),
             (documents == 1) & (counts.documents(study="case_report") == 1),

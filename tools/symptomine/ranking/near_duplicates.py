@@ -16,13 +16,16 @@ class Ranked(Protocol):
 
 
 R = TypeVar("R", bound=Ranked)
+# A narrower finding with this share of its parent's papers tells enough to have its own line.
+_TELLING = 0.3
 
 
 def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
     """Each group has the place of its best member, and starts with the one to show.
 
-    "Chronic cough" joins a "Cough" that ranks above it, or the other way round. A general finding
-    such as "Pain" joins the best of its narrower forms, and never stands for them.
+    "Chronic cough" joins a "Cough" that ranks above it, or the other way round, and so does a
+    parent with a minor child. A general finding such as "Pain" joins the best of its narrower
+    forms, and never stands for them.
     """
     groups: list[list[R]] = []
     by_member: dict[str, list[R]] = {}
@@ -35,12 +38,15 @@ def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
             continue
         broader = same_in_general(vocabulary, id)
         group = by_broader.get(id) or next(filter(None, map(by_member.get, broader)), None)
+        if not group:
+            parents = filter(None, map(by_member.get, vocabulary.parents(id)))
+            group = next((g for g in parents if candidate.papers < _TELLING * g[0].papers), None)
         if group:
             group.append(candidate)
         else:
             groups.append(group := [candidate])
             by_member[id] = group
-            for other in broader:
+            for other in (*broader, *vocabulary.parents(id)):
                 by_broader.setdefault(other, group)
     return _with_the_general(vocabulary, groups, general)
 
