@@ -17,7 +17,8 @@ from symptomine.vocabulary.resolution import resolve_disease
 _UNDECIDED_NAMED = 8
 _MEANING = (
     "A finding favours a disease if a much larger share of its papers reports it, or if curators "
-    "give it a much higher frequency. That does not show that the other disease never has it."
+    "give it a much higher frequency or leave it out of the other's full list. "
+    "That does not show that the other disease never has it."
 )
 
 
