@@ -11,34 +11,33 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from evals.audit_claims import Claim, claims_about, disputed
+from evals.audit_claims import Claim, disputed, listed_claims, stated_claims
 from evals.gold import RANKING_SETS, read_set
 from symptomine.library import Library
 from symptomine.opening import open_library
 from symptomine.settings import load_settings
-from symptomine.vocabulary.concept import Concept
 from training.textbook import textbook_lists
 
 LABELS = Path(__file__).with_name("audit_labels.tsv")
 _SIZES = {"first quote": 300, "typical line": 300, "disputed": 1000}
 _USUAL_SIZE = 100
-_FEWEST_PAPERS = 5
+_FEWEST_PAPERS = 20
 
 
-def audited_diseases(library: Library, gold: Path, third: int = 0) -> list[Concept]:
-    """Those that enough papers name, less the classes and all that the ranking has learned from."""
+def claims_of(library: Library, gold: Path, third: int = 0) -> Iterator[Claim]:
+    """Lists are drawn from the diseases that enough papers name, less the classes and all that the
+    ranking has learned from. The rarer kinds of claim are drawn from the whole third."""
     vocabulary = library.vocabulary
     lists = [item for name in (*RANKING_SETS, "textbook") for item in read_set(gold, name)]
     known = {item["disease"] for item in (*lists, *textbook_lists(vocabulary))}
-    ids = (id for id in library.counts.numbering.ids if zlib.crc32(id.encode()) % 3 == third)
-    return [
-        disease
-        for id in sorted(set(ids) - known)
-        if (disease := vocabulary.known(id))
-        and (disease.id, disease.kind, disease.is_vague) == (id, "disease", False)
-        and len(vocabulary.descendants(id)) <= 50
-        and library.index.papers_naming(id) >= _FEWEST_PAPERS
-    ]
+    for id in sorted(library.counts.numbering.ids):
+        disease = vocabulary.known(id) if zlib.crc32(id.encode()) % 3 == third else None
+        if disease and disease.id == id and disease.is_disease and not disease.is_vague:
+            yield from stated_claims(library, disease)
+            is_one_disease = disease.kind == "disease" and len(vocabulary.descendants(id)) <= 50
+            has_papers = library.index.papers_naming(id) >= _FEWEST_PAPERS
+            if is_one_disease and has_papers and id not in known:
+                yield from listed_claims(library, disease)
 
 
 def samples_of(claims: Iterable[Claim], seed: int) -> dict[str, list[Claim]]:
@@ -72,9 +71,7 @@ def main() -> None:
     arguments = parser.parse_args()
     library = open_library(load_settings(arguments.index), print)
     library.vocabulary.preload()
-    diseases = audited_diseases(library, arguments.gold)
-    claims = [claim for disease in diseases for claim in claims_about(library, disease)]
-    samples = samples_of([*claims, *disputed(library)], arguments.seed)
+    samples = samples_of([*claims_of(library, arguments.gold), *disputed(library)], arguments.seed)
     with LABELS.open(encoding="utf-8", newline="") as file:
         labels = {tuple(key): label for *key, label in csv.reader(file, delimiter="\t")}
     for kind, own in samples.items():

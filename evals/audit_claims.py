@@ -35,7 +35,7 @@ def ask(library: Library, name: str, **arguments: object) -> Any:
     return TOOLS[name].run(library, TOOLS[name].parse(arguments))
 
 
-def claims_about(library: Library, disease: Concept) -> Iterator[Claim]:
+def listed_claims(library: Library, disease: Concept) -> Iterator[Claim]:
     """Only the typical lines use more than the stored papers."""
     papers = {"disease": disease.id, "source": "literature"}
     for line in ask(library, "find_symptoms", disease=disease.id, quotes=0).symptoms:
@@ -48,6 +48,10 @@ def claims_about(library: Library, disease: Concept) -> Iterator[Claim]:
             yield quote._replace(kind="group", detail=", ".join(groups))
     for row in ask(library, "find_conditions", **papers, limit=100).conditions:
         yield Claim("condition", disease.name, row.symptom.name, row.condition, (row.evidence[0],))
+
+
+def stated_claims(library: Library, disease: Concept) -> Iterator[Claim]:
+    """Frequencies, negations and hedges of the disease itself."""
     for stated in library.index.details([disease.id], True):
         if _PAPERS.admits(stated.quote):
             figure = f"{stated.percent:g}% of {stated.label or 'all the patients'}"

@@ -4,7 +4,7 @@ import pytest
 from mcp import Client
 
 from evals import assistant, floors
-from evals.gold import Listed, cardinal_found, ranking_figures
+from evals.gold import Listed, ranking_figures, textbook_counts
 from evals.statistics import counts, differences, summarise
 from symptomine.settings import Settings
 from symptomine_server.mcp.server import build_server
@@ -29,9 +29,11 @@ def test_a_cardinal_finding_counts_once_and_only_in_the_top_ten():
     fever, other = {"id": "HP:0001945", "name": "Pyrexia"}, {"id": "X", "name": "Rash"}
     folded = other | {"also_as": ["Chronic diarrhoea"]}
     both = {"cardinal": [FEVER, DIARRHEA], "also": []}
-    assert cardinal_found([fever, fever, folded], both) == 2
-    assert cardinal_found([*[other] * 10, fever], both) == 0
-    assert cardinal_found([fever, folded], {"cardinal": [FEVER], "also": [DIARRHEA]}) == 1
+    assert textbook_counts([fever, fever, folded], both)["cardinal"] == 2
+    assert textbook_counts([*[other] * 10, fever], both)["cardinal"] == 0
+    assert (
+        textbook_counts([fever, folded], {"cardinal": [FEVER], "also": [DIARRHEA]})["cardinal"] == 1
+    )
 
 
 @pytest.mark.parametrize("fallen", [None, *floors.FLOORS], ids=str)
