@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -67,7 +69,14 @@ def test_a_backup_during_a_write_is_the_last_whole_state(run, note):
 
 @pytest.mark.parametrize("target", ["index/index.sqlite", "others.json", "index", "no/folder"])
 def test_a_backup_replaces_nothing_but_a_backup(run, note, target):
-    before = on_disk(), Path("others.json").read_bytes()
+    def state():
+        # The bytes on disk change whenever a connection closes and folds the WAL into the file.
+        path = Path("index/index.sqlite")
+        with closing(sqlite3.connect(path)) as connection:
+            pages = connection.serialize()
+        return path.stat().st_ino, pages, Path("others.json").read_bytes()
+
+    before = state()
     done = run("backup", target)
     assert (done.returncode, target in done.stderr) == (1, True)
-    assert (on_disk(), Path("others.json").read_bytes()) == before
+    assert state() == before
