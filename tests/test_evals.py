@@ -9,8 +9,8 @@ from evals.statistics import counts, differences, summarise
 from symptomine.settings import Settings
 from symptomine_server.mcp.server import build_server
 
-FEVER = {"ids": ["HP:0001945"], "names": ["fever"]}
-DIARRHEA = {"ids": [], "names": ["chronic diarrhea"]}
+FEVER = {"ids": ["HP:0001945"], "names": ["fever"], "role": "symptom"}
+DIARRHEA = {"ids": [], "names": ["chronic diarrhea"], "role": "symptom"}
 
 
 def test_a_gold_entry_is_hit_once_by_id_or_by_name():
@@ -30,6 +30,8 @@ def test_a_cardinal_finding_counts_once_and_only_in_the_top_ten():
     folded = other | {"also_as": ["Chronic diarrhoea"]}
     both = {"cardinal": [FEVER, DIARRHEA], "also": []}
     assert textbook_counts([fever, fever, folded], both)["cardinal"] == 2
+    with_roles = [fever | {"role": "sign"}, folded | {"role": "symptom"}]
+    assert textbook_counts(with_roles, both)["role"] == 1
     assert textbook_counts([*[other] * 10, fever], both)["cardinal"] == 0
     assert (
         textbook_counts([fever, folded], {"cardinal": [FEVER], "also": [DIARRHEA]})["cardinal"] == 1

@@ -22,7 +22,7 @@ TEXTS = [
     for name in KNOWN.split()
 ]
 TEXTS += ["Gout is characterized by severe velvet toe, fever and Blorb disease."] * 2
-TEXTS += ["Gout is characterized by head throbbing.", "Nothing here has a name at all."]
+TEXTS += ["Gout is characterized by head whirring.", "Nothing here has a name at all."]
 TEXTS += ["Gout is characterized by zorbing.", "Gout is characterized by plush knee regionally."]
 ASKED = {"source": "literature", "min_support": 5, "limit": 50}
 
@@ -67,7 +67,7 @@ def test_patterns_are_ordered_by_use_and_find_new_terms(ask, own, options, best)
     strengths = {" ".join(p["items"]).removesuffix(" ."): p["strength"] for p in answer["patterns"]}
     assert strengths[best] == "strong"
     assert all(p["evidence"] for p in answer["patterns"])
-    assert answer["new_terms"][0]["term"] in ("velvet toe", "head throbbing")
+    assert answer["new_terms"][0]["term"] in ("velvet toe", "head whirring")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_pattern_whose_slot_holds_other_things_comes_later(ask, own):
     terms = {term["term"]: (term["kind"], term["papers"]) for term in answer["new_terms"]}
     assert terms == {
         "velvet toe": ("symptom", 2),
-        "head throbbing": ("symptom", 1),
+        "head whirring": ("symptom", 1),
         "blorb disease": ("disease", 2),
     }
 
@@ -146,11 +146,11 @@ def test_a_person_decides_directly_on_synonyms_terms_and_patterns(ask, own, comm
         assert command("review", *arguments, "--index", empty_index).returncode == 0
         return open_library(own.settings)
 
-    library = after("accept", "--term", "head throbbing", "--synonym-of", "headache")
-    explained = ask("explain_association", library, disease="gout", symptom="head throbbing")
+    library = after("accept", "--term", "head whirring", "--synonym-of", "headache")
+    explained = ask("explain_association", library, disease="gout", symptom="head whirring")
     assert (explained["symptom"]["name"], explained["papers"]["supports"]) == ("Headache", 2)
-    assert not after("reject", "--term", "head throbbing").vocabulary.by_name("head throbbing")
-    assert after("confirm", 1).vocabulary.by_name("head throbbing")
+    assert not after("reject", "--term", "head whirring").vocabulary.by_name("head whirring")
+    assert after("confirm", 1).vocabulary.by_name("head whirring")
     library = after("reject", "--term", "Velvet toes")
     terms = ask("mine_patterns", library, keep="all", **ASKED)["new_terms"]
     assert [term["term"] for term in terms] == ["blorb disease"]

@@ -124,7 +124,8 @@ def test_a_negation_in_the_lead_in_reaches_every_item(annotator, lead_in):
     found = mentions_in(
         annotator, f"{lead_in}\n- fever\n- cough at night\n- nausea\n\nHe had gout."
     )
-    assert [words for words, m in found.items() if m.negation] == ["fever", "cough", "nausea"]
+    negated = [words for words, m in found.items() if m.negation]
+    assert negated == ["fever", "cough at night", "nausea"]
 
 
 PIECES = [*"\n\n -:.•¹ﬁ\xad\u200b2,", "- ", "\n- ", "1. ", "ataxia", "Pain", "fi", "are", "hypo"]

@@ -11,7 +11,7 @@ pytest.importorskip("sentence_transformers", reason="needs the neural extra")
 def test_a_plain_question_finds_a_sentence_that_shares_no_word_with_it(ask, program):
     done = program("download")
     assert done.returncode == 0, done.stderr
-    question = {"query": "bright light hurts my eyes", "source": "literature"}
+    question = {"query": "bright lamps hurt my eyes", "source": "literature"}
     assert ask("search_evidence", match="any", **question)["total"] == 0
     answer = ask("search_evidence", match="meaning", **question)
     assert "photophobia" in answer["evidence"][0]["sentence"]
