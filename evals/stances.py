@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from evals.statistics import counts, summarise, table
+from evals.statistics import Interval, counts, summarise, table
 from symptomine.extraction.annotator import Annotator
 from symptomine.extraction.relations.candidates import candidates_of
 from symptomine.extraction.relations.stance import MANNERS, NetworkModel
@@ -28,7 +28,7 @@ def _judged(folder: Path, annotator: Annotator, chosen: str) -> list[tuple[State
     return [(statement, label) for statement, label in judged if label]
 
 
-def _figures(marks: list[tuple[bool, bool]]) -> dict[str, list[float]]:
+def _figures(marks: list[tuple[bool, bool]]) -> dict[str, Interval]:
     return summarise([counts(said and true, said, true) for said, true in marks])
 
 

@@ -44,7 +44,7 @@ class Scorer(NamedTuple):
         inputs = self._centred(features)[place][:, None] * self.hidden
         at_rest, moved = np.tanh(self.hidden_bias), inputs.sum(0)
         slopes = (np.tanh(self.hidden_bias + moved) - at_rest) / np.where(moved, moved, 1)
-        parts = defaultdict[str, float](float, baseline=at_rest @ self.output + self.output_bias)
+        parts = defaultdict[str, Any](float, baseline=at_rest @ self.output + self.output_bias)
         for name, part in zip(self.names, inputs @ (slopes * self.output), strict=True):
             parts[name.partition(".")[0]] += part
         return {group: float(part) for group, part in parts.items()}

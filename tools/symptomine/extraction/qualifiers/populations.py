@@ -126,5 +126,5 @@ def _of_cases(annotation: Annotation, in_title: set[Trait], tagged: set[Trait]) 
         if "pregnant" in in_title or not _EXPECTING.isdisjoint(
             tokens.spellings[first : first + 14]
         ):
-            traits |= {"pregnant"} | (in_title & {"not_pregnant"})
+            traits |= set[Trait]({"pregnant"}) | (in_title & {"not_pregnant"})
     return traits
