@@ -251,7 +251,8 @@ def test_a_confirmed_rejection_changes_the_answers(settings, without_definitions
         found = ask("search_evidence", library, disease="asthma", symptom=symptom)["evidence"]
         return [quote["document"] for quote in found]
 
-    for subject in ({"symptom": "wheezing", "document": "1"}, {"symptom": "cough"}):
+    coughs = {"symptom": "cough"}, {"symptom": "nocturnal cough"}
+    for subject in ({"symptom": "wheezing", "document": "1"}, *coughs):
         made = ask("record_review", library, decision="reject", disease="asthma", **subject)
         settle(library, [made["review"]["id"]], "confirmed", "a curator", silent)
     [symptom] = ask("find_symptoms", library, disease="asthma")["symptoms"]

@@ -211,7 +211,8 @@ def test_the_table_of_kindred_terms_names_only_hpo_terms(vocabulary):
 
 def test_new_findings_come_best_attested_first(own, ask):
     texts = ["Pompe disease is characterized by vertigo."] * 3
-    texts.append("We report a case. A 30-year-old man with Pompe disease presented with tinnitus.")
+    case = "A 30-year-old man presented with tinnitus caused by Pompe disease."
+    texts.append(f"We report a case. {case}")
     ingest(own.index, own.vocabulary, [paper(n, text) for n, text in enumerate(texts, 10)])
     new = ask("compare_with_curated", own, disease=POMPE)["new"]
     assert [row["name"] for row in new] == ["Vertigo", "Headache", "Tinnitus"]
@@ -224,7 +225,7 @@ def test_among_many_papers_one_patient_or_one_everyday_complaint_is_anecdotal(ow
 
     texts = [*[TEXTS[0]] * 5, "Pompe disease is characterized by diarrhea and cataract."]
     ingest(own.index, own.vocabulary, [paper(n, text) for n, text in enumerate(texts, 10)])
-    case = "A 30-year-old man with Pompe disease presented with tinnitus."
+    case = "A 30-year-old man presented with tinnitus caused by Pompe disease."
     ingest(own.index, own.vocabulary, [Document("PMID:20", "Pompe disease: a case report", case)])
     assert (names("new"), names("anecdotal")) == (
         {"Headache", "Cataract"},

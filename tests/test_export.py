@@ -116,10 +116,12 @@ def test_every_format_has_the_same_rows_and_no_formula(export, own, ask, tmp_pat
     assert "Did you mean: asthma" in done.stderr
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "again.csv").read_bytes()
     rows = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text().splitlines()]
-    found = ask("find_symptoms", own, disease="Pompe disease")["symptoms"]
+    found = ask("find_symptoms", own, disease="Pompe disease", limit=100)["symptoms"]
     assert [(r["symptom_id"], r["papers"], r["quote"]) for r in rows[:-4]] == [
-        (s["id"], s["papers"], s["evidence"][0]["sentence"]) for s in found
+        (s["id"], s["papers"], s["evidence"][0]["sentence"] if s["evidence"] else None)
+        for s in found
     ]
+    assert {bool(s["evidence"]) for s in found} == {True, False}
     assert [row["status"] for row in rows[-4:]] == [
         "ambiguous",
         "unknown",
@@ -140,9 +142,9 @@ def test_the_papers_text_can_be_left_out_and_they_are_cited_in_ris(export, tmp_p
     done = export("Pompe disease", "--no-quotes", "--ris", tmp_path / "a.ris")
     assert ("PMID:1" in done.stdout, "characterized" in done.stdout) == (True, False)
     papers = list(read_records([tmp_path / "a.ris"]))
-    assert {paper.id for paper in papers} == {
-        id for row in csv.DictReader(io.StringIO(done.stdout)) for id in row["documents"].split(";")
-    }
+    cited = [row["documents"] for row in csv.DictReader(io.StringIO(done.stdout))]
+    # A line that only curators give cites no paper.
+    assert {paper.id for paper in papers} == {id for ids in cited if ids for id in ids.split(";")}
     assert {(paper.title, paper.abstract) for paper in papers} == {("A ER - study", "")}
 
 

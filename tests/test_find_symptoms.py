@@ -69,11 +69,15 @@ def test_a_year_filter_says_what_it_left_out(find):
     assert "left out 1 supporting paper with no year" in notes
 
 
-def test_a_minor_subtype_adds_papers_but_no_symptoms(find):
+def test_a_minor_subtype_adds_papers_and_its_own_symptoms_say_so(find):
     symptoms, _ = find("asthma")
     assert (symptoms["Wheezing"]["papers"], symptoms["Wheezing"]["inherited_papers"]) == (5, 1)
-    assert "Rhinorrhea" not in symptoms
-    assert "Rhinorrhea" in find("occupational asthma")[0]
+    inherited = symptoms["Rhinorrhea"]
+    assert (inherited["papers"], inherited["inherited_papers"]) == (1, 1)
+    assert inherited["evidence"][0]["disease"] == "occupational asthma"
+    assert inherited["score"] < symptoms["Cough"]["score"]
+    assert "Rhinorrhea" not in find("asthma", include_subtypes=False)[0]
+    assert "inherited_papers" not in find("occupational asthma")[0]["Rhinorrhea"]
 
 
 def test_a_rare_subtype_does_not_lend_its_symptoms_to_a_common_disease(find):
@@ -99,7 +103,7 @@ def test_curated_lists_only_comment(find):
 
 def test_a_cut_list_says_how_to_get_the_rest(find):
     first, notes = find("asthma", limit=3)
-    assert "Showing 3 of 4 symptoms; offset=3" in notes
+    assert "Showing 3 of 5 symptoms; offset=3" in notes
     assert [*first, *find("asthma", offset=3)[0]] == list(find("asthma")[0])
 
 

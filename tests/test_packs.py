@@ -114,7 +114,7 @@ def test_a_stored_paper_replaces_its_citation(do, lines, copy, pack_first):
 
 
 def test_a_doubtful_sentence_is_not_shown_for_what_a_pack_makes_clear(packed, do, lines):
-    do("ingest", written("weak.xml", article(9, "Nausea occurred in patients with gout.")))
+    do("ingest", written("weak.xml", article(9, "Gout was associated with nausea.")))
     [quote] = do("search", "--disease", "gout", "--symptom", "nausea")["evidence"]
     assert (quote["stance"], quote["probability"] < 0.8) == ("supports", True)
     assert lines()["Nausea"] == (2, [], ["PMID:4"])
@@ -220,7 +220,7 @@ def test_a_pack_of_format_1_keeps_opening(do, lines):
 def test_each_tool_uses_citations_or_says_why_not(packed, do, run):
     why = do("explain", "gout", "fever")
     assert (why["verdict"], why["papers"]["supports"], len(why["cited"])) == ("supported", 3, 3)
-    [disease] = do("diseases", "fever", "nausea")["diseases"]
+    [disease] = do("diseases", "fever", "nausea", "--source", "pack")["diseases"]
     assert (
         [cited["symptom"] for cited in disease["cited"]]
         == disease["matched"]
@@ -235,7 +235,11 @@ def test_each_tool_uses_citations_or_says_why_not(packed, do, run):
         ("find", "gout", "--method", "arm"),
     ):
         assert "needs stored text" in " ".join(do(*call)["notes"]), call
-    for call in (("find", "gout"), ("explain", "gout", "fever"), ("diseases", "fever")):
+    for call in (
+        ("find", "gout"),
+        ("explain", "gout", "fever"),
+        ("diseases", "fever", "--source", "pack"),
+    ):
         assert "sentence not stored: PMID:1 (2010)" in run(*call).stdout
     assert do("status")["packs"] == {"gout": 4}
     assert (

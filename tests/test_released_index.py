@@ -58,7 +58,13 @@ def test_a_released_index_gives_its_answers_and_keeps_its_reviews(
     monkeypatch.setattr("symptomine.opening.definitions", lambda _: ())
     library = open_library(restore(request, tmp_path))
     for tool, arguments, field, before in json.loads((RELEASED / "answers.json").read_text()):
-        assert_holds(ask(tool, library, **arguments)[field], before)
+        now = ask(tool, library, **arguments)[field]
+        if tool == "find_symptoms":
+            # What only a minor subtype has was hidden then.
+            [added] = (line for line in now if line["papers"] == line.get("inherited_papers"))
+            assert added["name"] == "Rhinorrhea"
+            now.remove(added)
+        assert_holds(now, before)
     assert [review.status for review in library.reviews] == ["confirmed", "confirmed", "proposed"]
     assert [item.name for item in library.imports] == ["kb.jsonl"]
     assert ask("corpus_status", library)["documents"] == 18
