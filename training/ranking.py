@@ -34,7 +34,7 @@ from symptomine.settings import load_settings
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
-from symptomine.vocabulary.roles import role_in
+from symptomine.vocabulary.roles import usual_role
 from training.textbook import textbook_lists
 
 _FOLDS, _HIDDEN, _STEPS = 3, 40, 600
@@ -182,7 +182,7 @@ def figures_of(library: Library, case: Case, scorer: Scorer, ubiquitous: list[It
     lines = [
         _listed(c)._asdict()
         | {"also_as": [finding.finding_name for finding in c.folded[:3]]}
-        | {"role": role_in(library.vocabulary, case.profile.disease, c.finding.finding_id)}
+        | {"role": usual_role(library.vocabulary, c.finding.finding_id)}
         for c in listed
     ]
     return dict(textbook_counts(lines, case.item))

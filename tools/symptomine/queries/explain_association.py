@@ -21,7 +21,7 @@ from symptomine.ranking.quotes import papers_of
 from symptomine.ranking.verdicts import Verdict
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
-from symptomine.vocabulary.roles import Role, role_in
+from symptomine.vocabulary.roles import Role, usual_role
 
 _MAX_QUOTES = 20
 
@@ -124,7 +124,7 @@ def explain_association(library: Library, arguments: ExplainAssociation) -> Expl
         thin=profile.is_thin,
         curated=vocabulary.is_curated(disease, finding),
         curated_in=CuratedSource.of(profile, finding.finding_id),
-        role=role_in(vocabulary, disease, finding.finding_id),
+        role=usual_role(vocabulary, finding.finding_id),
         review=Judgement.of(review),
         score=score,
         rule=RuleMeasures.of(association_rules.measure(library, profile, finding)),

@@ -33,7 +33,7 @@ from symptomine.ranking.related_share import SAMPLE, Share
 from symptomine.ranking.subsets import Subset
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.resolution import resolve_disease
-from symptomine.vocabulary.roles import Role, role_in
+from symptomine.vocabulary.roles import Role, usual_role
 
 Method = Literal["default", "arm", "brc", "arm_brc", "expansion"]
 _ITEMSETS = 5
@@ -162,7 +162,7 @@ class Symptom(Named):
         finding, id = candidate.finding, candidate.finding.finding_id
         return cls(
             **Named.finding(finding).model_dump(),
-            role=role_in(library.vocabulary, profile.disease, id),
+            role=usual_role(library.vocabulary, id),
             score=round(candidate.score, 3),
             papers=candidate.papers,
             inherited_papers=candidate.inherited_papers,
@@ -273,8 +273,7 @@ def _by_default(library: Library, profile: DiseaseProfile, arguments: FindSympto
         candidate
         for candidate in ranking.listed(arguments.include_doubtful, arguments.require_quote)
         if not arguments.role
-        or role_in(library.vocabulary, profile.disease, candidate.finding.finding_id)
-        == arguments.role
+        or usual_role(library.vocabulary, candidate.finding.finding_id) == arguments.role
     ]
     page = [
         Symptom.ranked(library, profile, candidate, arguments.quotes, subset)

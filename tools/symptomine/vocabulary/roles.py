@@ -37,11 +37,6 @@ def usual_role(vocabulary: Vocabulary, id: str) -> Role:
     return "symptom" if concept and concept.is_sign_or_symptom else "sign"
 
 
-def role_in(vocabulary: Vocabulary, disease: Concept, id: str) -> Role:
-    """A finding's role in one disease."""
-    return usual_role(vocabulary, id)
-
-
 def is_general(finding: Concept) -> bool:
     """Whether it says little by itself, as "Pain" and "Abnormal heart morphology" do."""
     if listed := read_roles().get(finding.finding_id):
