@@ -15,8 +15,8 @@ from symptomine.queries.find_diseases import TOOL, Diseases
 from symptomine.queries.suggested_disease import Disease, Entry
 from symptomine.settings import Settings
 from symptomine_server.cli.command import Add, Options
-from symptomine_server.cli.tables import _cited, _facts, _quote, _table
-from symptomine_server.cli.tools import _call, add_arguments, given_for
+from symptomine_server.cli.tables import citation_text, fact_table, new_table, quote_text
+from symptomine_server.cli.tools import add_arguments, call_tool, given_for
 from symptomine_server.terminal import plain
 
 
@@ -38,7 +38,7 @@ def _run(settings: Settings, options: Options) -> int:
         for name, value in read_phenopacket(_read(options.phenopacket)).items():
             own = given.get(name)
             given[name] = value + (own or []) if isinstance(value, list) else own or value
-    result = _call(settings, TOOL.name, given)
+    result = call_tool(settings, TOOL.name, given)
     if options.json:
         print(json.dumps(result.as_json(), indent=2))
     else:
@@ -63,8 +63,8 @@ def _blocks(result: Diseases) -> Iterator[RenderableType]:
     facts |= {"age": None if result.age is None else f"{result.age:g}", "sex": result.sex}
     facts["genes"] = ", ".join(result.genes)
     if any(facts.values()):
-        yield _facts({name: value for name, value in facts.items() if value})
-    table = _table("Disease", "Score", "Evidence")
+        yield fact_table({name: value for name, value in facts.items() if value})
+    table = new_table("Disease", "Score", "Evidence")
     for disease in result.diseases:
         name = plain(disease.name, "bold") + plain(f"\n{disease.id}", "not bold dim")
         table.add_row(name, f"{disease.score:.1f}", Text("\n").join(_reasons(disease)))
@@ -78,9 +78,9 @@ def _blocks(result: Diseases) -> Iterator[RenderableType]:
 
 def _reasons(disease: Disease) -> Iterator[Text]:
     for quote in disease.evidence:
-        yield _label(quote) + _quote(quote, quote.disease_id)
+        yield _label(quote) + quote_text(quote, quote.disease_id)
     for cited in disease.cited:
-        yield _label(cited) + _cited([cited])
+        yield _label(cited) + citation_text([cited])
     for curated in disease.curated_in:
         facts = filter(None, [curated.source, curated.frequency, *curated.references])
         yield _label(curated) + plain(", ".join(facts), "cyan")

@@ -54,12 +54,12 @@ def show(
         case Status():
             fields = result.model_dump(exclude={"notes", "versions", "packs"}) | result.versions
             fields |= {f"pack {name}": documents for name, documents in result.packs.items()}
-            blocks = [_facts(fields)]
+            blocks = [fact_table(fields)]
     for block in (*blocks, *(plain(note, "dim") for note in result.notes)):
         console.print(block)
 
 
-def _table(*headers: str) -> Table:
+def new_table(*headers: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, leading=1, pad_edge=False)
     for number, header in enumerate(headers):
         table.add_column(
@@ -68,7 +68,7 @@ def _table(*headers: str) -> Table:
     return table
 
 
-def _facts(facts: dict[str, object]) -> Table:
+def fact_table(facts: dict[str, object]) -> Table:
     grid = Table.grid(padding=(0, 2))
     for name, value in facts.items():
         shown = f"{value:,}" if isinstance(value, int) and value > 9999 else value
@@ -76,7 +76,7 @@ def _facts(facts: dict[str, object]) -> Table:
     return grid
 
 
-def _quote(evidence: Evidence, asked: str | None = None) -> Text:
+def quote_text(evidence: Evidence, asked: str | None = None) -> Text:
     text = plain(evidence.sentence)
     if evidence.symptom_text:
         text.highlight_words([evidence.symptom_text], "bold")
@@ -96,7 +96,7 @@ def _quote(evidence: Evidence, asked: str | None = None) -> Text:
     return Text("\n").join([text, source])
 
 
-def _cited(citations: Sequence[Cited]) -> Text:
+def citation_text(citations: Sequence[Cited]) -> Text:
     def source(cited: Cited) -> str:
         facts = [cited.year, cited.disease, cited.stance != "supports" and cited.stance]
         given = ", ".join(str(fact) for fact in facts if fact)
@@ -108,9 +108,9 @@ def _cited(citations: Sequence[Cited]) -> Text:
 
 
 def _quotes(quotes: list[Evidence], asked: str | None = None) -> list[RenderableType]:
-    table = _table("Stance", "Quote")
+    table = new_table("Stance", "Quote")
     for evidence in quotes:
-        table.add_row(evidence.stance or "-", _quote(evidence, asked))
+        table.add_row(evidence.stance or "-", quote_text(evidence, asked))
     return [table] if quotes else []
 
 
@@ -139,7 +139,7 @@ def _differences(result: Differences) -> list[RenderableType]:
     heading = f"{disease.name} ({disease.id}), against {against} in HPO {result.annotations}"
     blocks: list[RenderableType] = [plain(heading, "bold"), plain(_pairs(result.totals))]
     for group in get_args(Group):
-        table = _table(group.replace("_", " ").capitalize(), "Papers", "Evidence")
+        table = new_table(group.replace("_", " ").capitalize(), "Papers", "Evidence")
         for row in getattr(result, group):
             curated = "; ".join(f"{c.name} in {c.source}" for c in row.curated_as)
             lines = [
@@ -147,7 +147,7 @@ def _differences(result: Differences) -> list[RenderableType]:
                 for line in (row.reason, curated and f"Curated: {curated}")
                 if line
             ]
-            lines += [_quote(evidence, disease.id) for evidence in row.evidence]
+            lines += [quote_text(evidence, disease.id) for evidence in row.evidence]
             table.add_row(_symptom(row), str(row.papers), Text("\n").join(lines))
         blocks += [table] if table.row_count else []
     return [*blocks, *[plain(f"Not found: {', '.join(result.not_found)}")] * bool(result.not_found)]
@@ -161,23 +161,23 @@ def _symptoms(result: Symptoms) -> list[RenderableType]:
     # The published methods are shown in their own order, which is what they are compared by.
     roles = get_args(Role) if result.method == "default" else [None]
     for role in roles:
-        table = _table(f"{role or 'symptom'}s".capitalize(), "Score", "Papers", "Evidence")
+        table = new_table(f"{role or 'symptom'}s".capitalize(), "Score", "Papers", "Evidence")
         for symptom in (s for s in result.symptoms if role in (None, s.role)):
             backing = _backing(symptom, disease.id)
             table.add_row(_symptom(symptom), f"{symptom.score:.3f}", str(symptom.papers), backing)
         blocks += [table] if table.row_count else []
     if result.together:
-        table = _table("Together", "Papers", "Evidence")
+        table = new_table("Together", "Papers", "Evidence")
         for itemset in result.together:
             names = plain("\n".join(symptom.name for symptom in itemset.symptoms))
-            table.add_row(names, str(itemset.papers), _quote(itemset.evidence[0], disease.id))
+            table.add_row(names, str(itemset.papers), quote_text(itemset.evidence[0], disease.id))
         blocks.append(table)
     return blocks
 
 
 def _backing(symptom: Symptom, disease: str) -> Text:
-    lines = [_quote(evidence, disease) for evidence in symptom.evidence]
-    lines += [_cited(symptom.cited)] if symptom.cited else []
+    lines = [quote_text(evidence, disease) for evidence in symptom.evidence]
+    lines += [citation_text(symptom.cited)] if symptom.cited else []
     if symptom.curated_in and not lines:
         sources = "; ".join(dict.fromkeys(source.id for source in symptom.curated_in))
         lines.append(plain("From curators: ", "dim") + plain(sources, "not dim cyan"))
@@ -189,7 +189,7 @@ def _comparison(result: Comparison) -> list[RenderableType]:
     blocks: list[RenderableType] = [plain(f"{first.name} against {second.name}", "bold")]
     sides = (first, second, result.favours_first), (second, first, result.favours_second)
     for own, other, differences in sides:
-        table = _table("Finding", "Papers", "Evidence")
+        table = new_table("Finding", "Papers", "Evidence")
         for row in differences:
             papers = f"{row.papers} of {own.papers}, against {row.other.papers} of {other.papers}"
             table.add_row(_symptom(row), papers, _backing(row, own.id))
@@ -197,7 +197,7 @@ def _comparison(result: Comparison) -> list[RenderableType]:
             plain(f"Favours {own.name}", "bold"),
             table if differences else plain("Nothing."),
         ]
-    table = _table("Shared", "In the first", "In the second")
+    table = new_table("Shared", "In the first", "In the second")
     for line in result.shared:
         table.add_row(_symptom(line), _backing(line, first.id), _backing(line.second, second.id))
     return blocks + [table] * bool(result.shared)
@@ -219,20 +219,20 @@ def _explanation(result: Explanation) -> list[RenderableType]:
     facts["curated in HPO"] = sources or ("yes" if result.curated else "no")
     facts["role"] = result.role
     facts["frequency"] = result.pooled_frequency and _pooled(result.pooled_frequency)
-    studies = _table("Frequency", "Quote")
+    studies = new_table("Frequency", "Quote")
     for study in result.frequencies:
         counted = f" ({study.n}/{study.total})" * bool(study.n and study.total)
         group = f"\nonly: {study.group}" if study.group else ""
         studies.add_row(
             plain(f"{study.percent:g}%{counted}{group}"),
-            _quote(study.evidence[0], result.disease.id),
+            quote_text(study.evidence[0], result.disease.id),
         )
     heading = " in ".join(f"{c.name} ({c.id})" for c in (result.symptom, result.disease))
     return [
         plain(heading, "bold"),
-        _facts(facts),
+        fact_table(facts),
         *_quotes(result.evidence, result.disease.id),
-        *([_cited(result.cited)] if result.cited else []),
+        *([citation_text(result.cited)] if result.cited else []),
         *([studies] if result.frequencies else []),
         *_conditions(result.conditions, result.disease.id),
     ]
@@ -244,27 +244,27 @@ def _pooled(pool: PooledFrequency) -> str:
 
 
 def _conditions(conditions: list[Condition], asked: str) -> list[RenderableType]:
-    table = _table("Symptom", "Condition", "Papers", "Evidence")
+    table = new_table("Symptom", "Condition", "Papers", "Evidence")
     for row in conditions:
         condition = plain(row.condition, "bold") + plain(
             f"\n{row.type} {row.id or ''}", "not bold dim"
         )
-        quotes = Text("\n").join(_quote(evidence, asked) for evidence in row.evidence)
+        quotes = Text("\n").join(quote_text(evidence, asked) for evidence in row.evidence)
         table.add_row(plain(row.symptom.name), condition, str(row.papers), quotes)
     return [table] if conditions else []
 
 
 def _patterns(result: Patterns) -> list[RenderableType]:
-    patterns = _table("Pattern", "Support", "Strength", "Example")
+    patterns = new_table("Pattern", "Support", "Strength", "Example")
     for row in result.patterns:
         strength = f"{row.strength}\n{'reviewed' if row.reviewed else row.slot_share}"
-        quotes = Text("\n").join(map(_quote, row.evidence))
+        quotes = Text("\n").join(map(quote_text, row.evidence))
         patterns.add_row(plain(" ".join(row.items), "bold"), str(row.support), strength, quotes)
-    terms = _table("New term", "Papers", "Nearest known", "Example")
+    terms = new_table("New term", "Papers", "Nearest known", "Example")
     for term in result.new_terms:
         name = plain(term.term, "bold") + plain(f"\n{term.kind}", "not bold dim")
         nearest = plain(f"{term.nearest.name}\n{term.nearest.id}" if term.nearest else "-")
-        terms.add_row(name, str(term.papers), nearest, _quote(term.evidence[0]))
+        terms.add_row(name, str(term.papers), nearest, quote_text(term.evidence[0]))
     return [table for table in (patterns, terms) if table.row_count]
 
 

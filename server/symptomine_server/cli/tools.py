@@ -83,7 +83,7 @@ def _show(tool: str, settings: Settings, options: Options) -> int:
         settings = settings.model_copy(update={"hpoa": options.hpoa})
     if getattr(options, "fetch", False):
         _fetch_first(settings, TOOLS[tool].parse(given))
-    result = _call(settings, tool, given)
+    result = call_tool(settings, tool, given)
     print(json.dumps(result.as_json(), indent=2)) if options.json else tables.show(result)
     return 0
 
@@ -96,7 +96,7 @@ def _fetch_first(settings: Settings, asked: FindSymptoms) -> None:
     # The name is searched for as it was typed, unless it would be taken for PubMed's syntax.
     query = asked.disease if disease_named(vocabulary, asked.disease) else disease.id
     years = {"from_year": asked.from_year, "to_year": asked.to_year}
-    added = _call(settings, "add_literature", {"query": query, **years})
+    added = call_tool(settings, "add_literature", {"query": query, **years})
     for line in (summary(added), *added.notes):
         warn(line)
 
@@ -109,11 +109,11 @@ def _call_with_json(settings: Settings, options: Options) -> int:
         raise SymptomineError(f"The arguments are not JSON: {error}.") from error
     if not isinstance(given, dict):
         raise SymptomineError('The arguments must be a JSON object, like {"disease": "asthma"}.')
-    print(json.dumps(_call(settings, options.tool, given).as_json(), indent=2))
+    print(json.dumps(call_tool(settings, options.tool, given).as_json(), indent=2))
     return 0
 
 
-def _call(settings: Settings, name: str, given: dict[str, Any]) -> Any:
+def call_tool(settings: Settings, name: str, given: dict[str, Any]) -> Any:
     tool = TOOLS[name]
     arguments = tool.parse(given)
     with showing_progress() as progress:
