@@ -37,14 +37,14 @@ from symptomine.vocabulary.resolution import resolve_disease
 from symptomine.vocabulary.roles import usual_role
 from training.textbook import textbook_lists
 
-_FOLDS, _HIDDEN, _STEPS = 3, 40, 600
+_FOLDS, _HIDDEN, _STEPS = 3, 12, 200
 _DEFAULT, _PAPERS = Filters().scope_with_packs, Scope(("literature",))
 # A few years of the corpus stand for the small index that most users have.
 _FEW_PAPERS = Scope(("literature",), 2012, 2015)
 # How much each kind of case counts. The others are only reported.
 SHARES = {
     "lists": 1.0, "lists, papers": 0.5, "lists, few papers": 0.15, "annotated": 0.3,
-    "purpura_extended": 0.25, "common": 0.2,
+    "purpura_extended": 0.15, "common": 0.15,
 }  # fmt: skip
 # A finding's gain is 1 if it is cardinal. These are those of other true findings and their kin.
 _ALSO, _NEAR = 0.3, 0.1
