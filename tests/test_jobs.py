@@ -72,7 +72,9 @@ def follow(tmp_path, without_definitions, command, monkeypatch):
 def test_the_differential(follow):
     printed = follow("differential.md")
     assert re.search(r"verdict +supported", printed("explain"))
-    assert ("15% (12/80)" in printed("explain"), "17.3% " in printed("explain")) == (True, False)
+    # The share of patients with syncope who had an embolism is no frequency of the symptom.
+    _, frequencies = printed("explain").split("Frequency")
+    assert ("15% (12/80)" in frequencies, "17.3" in frequencies) == (True, False)
     assert re.search(r"pulmonary embolism .*Syncope: ", printed("diseases"))
 
 

@@ -35,6 +35,8 @@ def stances(ask, text, disease):
         pytest.param(SELECTED_BY_SYMPTOM, "Pulmonary embolism", {"syncope": "unrelated"},
                      marks=pytest.mark.xfail(strict=True, reason="read as doubtful support")),
         ("Fever was not observed in patients with asthma.", "asthma", {"Fever": "negated"}),
+        pytest.param("A 60-year-old man with gout had no fever.", "gout", {"fever": "negated"},
+                     marks=pytest.mark.xfail(strict=True, reason="the negation is missed")),
         ("No patient with gout had fever.", "gout", {"fever": "negated"}),
         ("Gout may present with fever.", "Gout", {"fever": "supports"}),
         ("We excluded those with gout, headache or anemia.", "gout",
