@@ -38,6 +38,8 @@ from symptomine.vocabulary.roles import usual_role
 from training.textbook import textbook_lists
 
 _FOLDS, _HIDDEN, _STEPS = 3, 12, 200
+# One network's order of a list changes much with its seed, so several are averaged.
+_NETWORKS = 6
 _DEFAULT, _PAPERS = Filters().scope_with_packs, Scope(("literature",))
 # A few years of the corpus stand for the small index that most users have.
 _FEW_PAPERS = Scope(("literature",), 2012, 2015)
@@ -147,32 +149,36 @@ def fit(cases: Sequence[Case]) -> Scorer:
     lengths = torch.tensor([len(case.gains) for case in cases])
     owner = torch.arange(len(cases)).repeat_interleave(lengths)
     shares = torch.tensor([SHARES[case.kind] / sizes[case.kind] for case in cases])[owner]
+    floors = torch.tensor([0 if name.startswith(_NEVER_NEGATIVE) else -np.inf for name in names])
 
     def by_case(values: Tensor) -> Tensor:
         return torch.zeros(len(cases)).index_add(0, owner, values)[owner]
 
-    torch.manual_seed(0)
-    hidden, output = nn.Linear(len(names), _HIDDEN), nn.Linear(_HIDDEN, 1)
-    floors = torch.tensor([0 if name.startswith(_NEVER_NEGATIVE) else -np.inf for name in names])
-    optimiser = torch.optim.AdamW(
-        [*hidden.parameters(), *output.parameters()], 0.03, weight_decay=0.1
-    )
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
-    for _ in range(_STEPS):
-        odds = output(hidden(inputs).tanh())[:, 0]
-        in_order = -gains / by_case(gains) * (odds - by_case(odds.exp()).log())
-        known = nn.functional.binary_cross_entropy_with_logits(
-            odds, (gains >= _ALSO).float(), reduction="none"
+    def network(seed: int) -> tuple[Tensor, ...]:
+        torch.manual_seed(seed)
+        hidden, output = nn.Linear(len(names), _HIDDEN), nn.Linear(_HIDDEN, 1)
+        optimiser = torch.optim.AdamW(
+            [*hidden.parameters(), *output.parameters()], 0.03, weight_decay=0.1
         )
-        optimiser.zero_grad()
-        (shares @ (in_order + known / lengths[owner])).backward()
-        optimiser.step()
-        schedule.step()
-        hidden.weight.data.clamp_(min=floors)
-        output.weight.data.clamp_(min=0)
-    weights = (hidden.weight.T, hidden.bias, output.weight[0], output.bias[0])
-    first, *rest = (weight.detach().double().numpy() for weight in weights)
-    return Scorer(names, mean, first / spread[:, None], *rest)
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
+        for _ in range(_STEPS):
+            odds = output(hidden(inputs).tanh())[:, 0]
+            in_order = -gains / by_case(gains) * (odds - by_case(odds.exp()).log())
+            known = nn.functional.binary_cross_entropy_with_logits(
+                odds, (gains >= _ALSO).float(), reduction="none"
+            )
+            optimiser.zero_grad()
+            (shares @ (in_order + known / lengths[owner])).backward()
+            optimiser.step()
+            schedule.step()
+            hidden.weight.data.clamp_(min=floors)
+            output.weight.data.clamp_(min=0)
+        return hidden.weight.T, hidden.bias, output.weight[0], output.bias
+
+    # Side by side, the networks are one wide network whose output is their mean.
+    layers = zip(*map(network, range(_NETWORKS)), strict=True)
+    first, bias, output, base = (torch.cat(each, -1).detach().double().numpy() for each in layers)
+    return Scorer(names, mean, first / spread[:, None], bias, output / _NETWORKS, base.mean())
 
 
 def figures_of(library: Library, case: Case, scorer: Scorer, ubiquitous: list[Item]) -> Item:

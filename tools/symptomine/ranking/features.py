@@ -79,12 +79,17 @@ def features_of(library: Library, profile: DiseaseProfile, places: Integers) -> 
     is_bedside = fixed["kind.symptom"] + fixed["kind.sign"] > 0
     described = np.expm1(papers["papers.independent"])
     most = [described[flags].max(initial=1) for flags in (is_bedside, ~is_bedside)]
+    in_the_index = _in_the_whole_index(totals, counts.numbers[places], own)
+    # A hallmark is reported often for this disease, and seldom for others.
+    hallmark = papers["papers.independent"] * np.exp(in_the_index["specificity.own_share"])
     return {
         **papers,
+        "papers.hallmark": hallmark,
+        "papers.curated_hallmark": hallmark * [id in profile.curated for id in ids],
         "papers.of_the_most_in_its_role": np.sqrt(described / np.where(is_bedside, *most)),
         "study.own_reference_at_the_bedside": papers["study.own_reference"] * is_bedside,
         **fixed,
-        **_in_the_whole_index(totals, counts.numbers[places], own),
+        **in_the_index,
         "specificity.organ_system": in_systems.max(0),
         **_of_the_curators(vocabulary, profile, ids),
         **{name: np.full(len(ids), value) for name, value in _of_the_disease(library, profile)},
