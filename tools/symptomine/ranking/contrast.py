@@ -13,6 +13,8 @@ from symptomine.vocabulary.roles import is_general
 _TYPICAL_LINES = 30
 # A difference needs several papers, a share this many times the other's, and this z-score.
 _FEWEST_PAPERS, _RATIO, _SURE = 3, 2.5, 2.0
+# With this many supporting papers, a disease's silence can be tested even if its answer is thin.
+_ENOUGH_PAPERS = 30
 # Curators' frequencies make a difference if they lie this far apart.
 _CURATED_GAP = 0.45
 # A list of this many annotations would have any frequent finding.
@@ -96,7 +98,7 @@ def _favours(own: Side, other: Side, id: str) -> bool:
         return False
     if ours and ours >= _CURATED_GAP and not there and other.curators_omit(id):
         return True
-    if here < _FEWEST_PAPERS or other.profile.is_thin:
+    if here < _FEWEST_PAPERS or (other.profile.is_thin and other.total < _ENOUGH_PAPERS):
         return False
     share, other_share = here / own.total, there / other.total
     both = min(1, (here + there) / (own.total + other.total))
