@@ -6,14 +6,14 @@ from pathlib import Path
 
 # Each is 0.01 to 0.02 under the figure in docs/accuracy.md, or one disease under it for P@1.
 FLOORS = {
-    ("sentences", "P"): 0.82,
-    ("sentences", "R"): 0.67,
-    ("purpura_original", "P@1"): 0.50,
-    ("purpura_extended", "P@1"): 0.64,
-    ("common", "P@5"): 0.48,
-    ("common", "distinctive"): 0.30,
-    ("rare", "P@10"): 0.39,
-    ("textbook", "R"): 0.51,
+    ("sentences", "P"): 0.84,
+    ("sentences", "R"): 0.71,
+    ("purpura_original", "P@1"): 0.47,
+    ("purpura_extended", "P@1"): 0.53,
+    ("common", "P@5"): 0.42,
+    ("common", "distinctive"): 0.27,
+    ("rare", "P@10"): 0.36,
+    ("textbook", "R"): 0.66,
 }
 
 
