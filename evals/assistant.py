@@ -113,7 +113,7 @@ async def play(client: Client, scenario: Json) -> Played:
                     played.quotes += 1
                     if not await _is_verbatim(client, quote):
                         played.faults.append(f"not verbatim: {quote}")
-    except (KeyError, IndexError) as error:
+    except (KeyError, IndexError, TypeError) as error:
         played.faults.append(f"{step['call']}: a result lacks {error!r}")
     if max(played.tokens) > MAX_TOKENS or max(played.seconds) > MAX_SECONDS:
         played.faults.append(f"{max(played.tokens)} tokens, {max(played.seconds):.1f} s")
