@@ -39,9 +39,9 @@ STATED_FREQUENCY_AT = 0.25
 IMPLIED_FREQUENCY_AT = 0.6
 CARRIED_FREQUENCY_AT = 0.8
 
-# Rules read tables and give no probability. This one makes a row a clear quote, but lets a sure
-# sentence come before it.
-TABLE_PROBABILITY = 0.9
+# Rules read tables and give no probability. This one lets a single row put a finding on a list,
+# but lets a very sure sentence come before it.
+TABLE_PROBABILITY = 0.95
 
 # Clear quotes, set on 400 model-labelled first quotes. There, a sentence that only presupposes the
 # pair was right less often than its probability says. A carried disease has to be looked up.
