@@ -33,7 +33,9 @@ def test_only_supported_findings_of_people_are_listed(find):
 
 
 def test_animal_studies_come_only_on_request(find):
-    assert find("asthma", include_preclinical=True)[0]["Diarrhea"]["evidence"][0]["preclinical"]
+    assert "Diarrhea" not in find("asthma", include_doubtful=True)[0]
+    symptoms, _ = find("asthma", include_preclinical=True, include_doubtful=True)
+    assert symptoms["Diarrhea"]["evidence"][0]["preclinical"]
 
 
 @pytest.mark.parametrize("method", ["default", "arm"])

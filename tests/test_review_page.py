@@ -344,7 +344,7 @@ def test_a_paper_is_rejected_for_every_finding_of_the_disease(desk, own, ask, de
 
 def test_the_keyboard_alone_reaches_quotes_and_corrections(desk, decided):
     desk.open(disease="gout", finding=FEVER)
-    desk.press("j", "k", "l", "j", "n")
+    desk.press("k", "j", "l", "j", "n")
     desk.page.keyboard.type("a rare reason")
     desk.press("Enter", "r", "h", "c")
     desk.page.keyboard.type("recurrent fever")
