@@ -9,7 +9,7 @@ from symptomine.extraction.claims import Association
 from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence
 from symptomine.queries.corpus_status import CorpusStatus, corpus_status
-from symptomine.queries.find_symptoms import Symptom
+from symptomine.queries.listed_symptom import Symptom
 from symptomine.ranking.learned import Candidate, Ranking
 from symptomine.ranking.profile import DiseaseProfile
 from symptomine.ranking.quotes import MAX_QUOTES

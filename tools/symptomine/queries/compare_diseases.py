@@ -6,7 +6,7 @@ from symptomine.errors import SymptomineError
 from symptomine.library import Library
 from symptomine.queries.citations import Named
 from symptomine.queries.curated_sources import CuratedSource
-from symptomine.queries.find_symptoms import Symptom
+from symptomine.queries.listed_symptom import Symptom
 from symptomine.queries.notes import NOT_STORED, count, on_thinness
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking.contrast import Side, contrast

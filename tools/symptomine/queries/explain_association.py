@@ -10,7 +10,7 @@ from symptomine.library import Library
 from symptomine.queries.citations import Cited, Evidence, Judgement, Named, cite
 from symptomine.queries.curated_sources import CuratedSource
 from symptomine.queries.details import Condition, Frequency, PooledFrequency, on_frequencies
-from symptomine.queries.find_symptoms import RuleMeasures
+from symptomine.queries.listed_symptom import RuleMeasures
 from symptomine.queries.notes import NOT_PROBABILITIES, NOT_STORED, count, notes_on
 from symptomine.queries.tool import Filters, Name, Result, Tool
 from symptomine.ranking import association_rules, verdicts
