@@ -16,6 +16,7 @@ from uuid import uuid4
 import pytest
 from filelock import FileLock
 from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
 
 from symptomine.acquisition.ingest import ingest
 from symptomine.extraction.annotator import Annotator
@@ -185,6 +186,16 @@ def without_definitions(vocabulary):
         return open_library(settings)
 
     return opened
+
+
+@pytest.fixture(scope="module")
+def browser_context():
+    """It ends with its module, because Playwright's event loop would stop the async tests."""
+    if not (program := os.environ.get("SYMPTOMINE_TEST_CHROMIUM") or shutil.which("chromium")):
+        pytest.skip("install chromium, or name it in SYMPTOMINE_TEST_CHROMIUM")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program).new_context()
 
 
 @pytest.fixture(scope="session")

@@ -1,28 +1,20 @@
-"""The review page, in a real Chromium. The tests share one browser, and all but one a server."""
+"""The review page, in a real Chromium. The tests share one browser and one server."""
 
 import json
-import os
 import re
-import shutil
-from contextlib import contextmanager
-from hashlib import sha256
-from urllib.parse import urlencode
 
 import httpx
 import pytest
-from filelock import FileLock
-from playwright.sync_api import expect, sync_playwright
+from desk import Desk, serving
+from playwright.sync_api import expect
 from stand_ins import Services
 
-from evals.client import listening
 from symptomine.acquisition.ingest import ingest
 from symptomine.curation.reviewing import settle
 from symptomine.literature.document import Document
-from symptomine.opening import open_index
 from symptomine.progress import silent
 from symptomine.queries.catalogue import TOOLS
 from symptomine.settings import Settings
-from symptomine.store.analysis import analysis_of
 from symptomine.store.reviews import in_force
 
 MARKUP = "😀 <img src=x onerror=\"document.title='run'\"> Gout is characterized by joint pain."
@@ -51,15 +43,6 @@ CITED = {"pmid": 90, "title": "A study", "abstract": "Migraine is characterized 
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (program := os.environ.get("SYMPTOMINE_TEST_CHROMIUM") or shutil.which("chromium")):
-        pytest.skip("install chromium, or name it in SYMPTOMINE_TEST_CHROMIUM")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
 def services():
     services = Services([CITED])
     yield services
@@ -75,81 +58,15 @@ def own(tmp_path_factory, without_definitions):
     return library
 
 
-@contextmanager
-def serving(index, services, by="Ann"):
-    arguments = "review", "--web", "--by", by, "--index", index
-    with listening(index / "log", *arguments, **services.environment()) as server:
-        yield server.url
-    assert server.process.returncode == 0
-
-
 @pytest.fixture(scope="module")
 def url(own, services):
     with serving(own.settings.index, services) as url:
         yield url
 
 
-class Desk:
-    """A person at the page. Each step waits until the page has caught up."""
-
-    def __init__(self, page, url):
-        self.page, self._url = page, url
-        self.pane, self.status = page.locator(".pane"), page.get_by_role("status")
-
-    def wait(self):
-        self.page.wait_for_selector("body[aria-busy=false]")
-
-    def open(self, **address):
-        self.page.goto(self._url.replace("#", f"?{urlencode(address)}#"))
-        self.wait()
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.wait()
-
-    def search(self, disease):
-        self.page.get_by_label("Disease", exact=True).fill(disease)
-        self.press("Enter")
-
-    def row(self, text):
-        return self.page.locator(".row", has_text=text).first
-
-    def card(self, section, text):
-        return self.page.locator(f".{section} .card", has_text=text).first
-
-    def button(self, name, within=None):
-        within = within or self.page.locator(".decision")
-        return within.get_by_role("button", name=name, exact=True)
-
-    def click(self, target, within=None):
-        (self.button(target, within) if isinstance(target, str) else target).click()
-        self.wait()
-
-    def follow(self, name):
-        self.click(self.page.get_by_role("link", name=name).first)
-
-    @contextmanager
-    def replies_held(self, action):
-        held = []
-        self.page.route(f"**/api/{action}", lambda route: held.append(route))
-        yield
-        while not held:
-            self.page.wait_for_timeout(10)
-        for route in held:
-            route.continue_()
-        self.page.unroute(f"**/api/{action}")
-        self.wait()
-
-
-@pytest.fixture(scope="module")
-def context(browser):
-    return browser.new_context()
-
-
 @pytest.fixture
-def desk(context, url, own):
-    page, faults, requests = context.new_page(), [], []
+def desk(browser_context, url, own):
+    page, faults, requests = browser_context.new_page(), [], []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: requests.append(request.url))
     yield Desk(page, url)
@@ -360,10 +277,10 @@ def test_the_keyboard_alone_reaches_quotes_and_corrections(desk, decided):
     assert decided("correction")[-1][0].hpo_id == "HP:0001954"
 
 
-def test_reload_back_and_a_second_tab_show_the_same(desk, context):
+def test_reload_back_and_a_second_tab_show_the_same(desk, browser_context):
     desk.open(disease="gout", finding=FEVER)
     desk.click(desk.row("Nausea"))
-    second = Desk(context.new_page(), "")
+    second = Desk(browser_context.new_page(), "")
     second.page.goto(desk.page.url)
     expect(second.pane.locator("h2")).to_contain_text("Nausea")
     second.page.get_by_label("Reason").fill("Half typed")
@@ -455,63 +372,6 @@ def test_every_view_fits_a_phone_and_names_no_tool(desk):
         assert not re.search(f"`|{'|'.join(TOOLS)}", desk.page.locator("main").inner_text())
     background = desk.page.evaluate("() => getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", background))) < 64
-
-
-def test_the_whole_job_from_an_empty_index_to_a_file(context, home, tmp_path, vocabulary):
-    abstracts = [
-        "Pompe disease is characterized by headache, muscle weakness and rash.",
-        "Muscle weakness occurred in 12 of 80 patients with Pompe disease.",
-        "Patients with Pompe disease present with headache and vertigo.",
-        "Pompe disease is characterized by macroglossia and hypotonia.",
-    ]
-    services = Services(
-        {"pmid": n, "title": "Pompe disease", "abstract": text, "year": 2020}
-        for n, text in enumerate(abstracts, 1)
-    )
-    # The set-up waits for this lock, as it would for another process that is at work on it.
-    lock = FileLock(home / "cache" / f"{sha256(str(tmp_path).encode()).hexdigest()[:12]}.lock")
-    lock.acquire()
-    with serving(tmp_path, services, "https://orcid.org/0000-0002-1825-0097") as url:
-        desk = Desk(page := context.new_page(), url)
-        page.goto(url)
-        expect(page.locator("#progress")).to_contain_text("Setting up the index")
-        # Reading the built-in definitions would take half a minute, so they are marked as read.
-        index = open_index(Settings(index=tmp_path))
-        index.set_setting("definitions", analysis_of(index, vocabulary).version)
-        lock.release()
-        desk.wait()
-        desk.search("Pompe disease")
-        desk.click("Fetch papers", page)
-        expect(desk.status).to_contain_text("4 papers added")
-        expect(page.locator(".row .name").first).to_have_text("Headache")
-        desk.press("a")
-        desk.click(desk.row("Skin rash"))
-        desk.press("r")
-        expect(page.locator(".done")).to_have_text("2 of 3 decided")
-        desk.follow("Confirmed")
-        desk.click(desk.row("Muscle weakness"))
-        desk.click("Correct…", desk.card("frequencies", "12/80"))
-        page.get_by_label("Patients").fill("81/80")
-        desk.click("Accept as corrected", page)
-        expect(page.get_by_role("alert")).to_contain_text("is not a count")
-        page.get_by_label("Patients").fill("12/78")
-        page.get_by_label("Onset").select_option(label="Adult onset")
-        page.get_by_label("Sex").select_option(label="Male only")
-        page.locator(".terms button", has_text="Proximal muscle weakness").first.click()
-        desk.click("Accept as corrected", page)
-        desk.follow("File")
-        desk.follow("ORPHA:365")
-        with page.expect_download() as download:
-            desk.click("Download phenotype.hpoa", page)
-        lines = download.value.path().read_text("utf-8").splitlines()
-        page.close()
-    services.shutdown()
-    _, *rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    assert sorted((row[0], row[3], set(row[4].split(";")), *row[5:9]) for row in rows) == [
-        ("ORPHA:365", "HP:0002315", {"PMID:1", "PMID:3"}, "TAS", "", "", ""),
-        ("ORPHA:365", "HP:0003701", {"PMID:2"}, "PCS", "HP:0003581", "12/78", "MALE"),
-    ]
-    assert all(";ORCID:0000-0002-1825-0097[" in row[11] for row in rows)
 
 
 def test_another_site_or_program_cannot_post(url, own):
