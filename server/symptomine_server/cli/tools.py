@@ -12,6 +12,7 @@ from symptomine.jobs import Job
 from symptomine.opening import open_library
 from symptomine.queries.add_literature import disease_named
 from symptomine.queries.catalogue import TOOLS
+from symptomine.queries.choices import as_choice
 from symptomine.queries.find_symptoms import FindSymptoms
 from symptomine.queries.tool import Arguments
 from symptomine.settings import Settings
@@ -66,7 +67,8 @@ def add_arguments(
         elif field["type"] == "array":
             parser.add_argument(flag, nargs="+", action="extend", help=help)
         else:
-            parser.add_argument(flag, choices=field.get("enum"), help=help)
+            meant = partial(as_choice, model.model_fields[name].annotation)
+            parser.add_argument(flag, type=meant, choices=field.get("enum"), help=help)
 
 
 def given_for(tool: str, options: Options) -> dict[str, Any]:

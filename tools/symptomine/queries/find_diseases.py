@@ -67,12 +67,6 @@ class FindDiseases(Sourced):
     def _one_is_a_list(cls, given: object) -> object:
         return [given] if isinstance(given, str) else given
 
-    @field_validator("sex", mode="before")
-    @classmethod
-    def _in_any_case(cls, given: object) -> object:
-        word = given.strip().lower() if isinstance(given, str) else None
-        return {"f": "female", "m": "male"}.get(word, word) if word else given
-
     @model_validator(mode="after")
     def _has_a_case(self) -> Self:
         if not (self.symptoms or self.text):

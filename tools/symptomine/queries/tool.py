@@ -10,6 +10,8 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -17,6 +19,7 @@ from symptomine.errors import SymptomineError, describe_invalid
 from symptomine.jobs import Job
 from symptomine.library import Library, storage_errors
 from symptomine.literature.document import Source
+from symptomine.queries.choices import as_choice
 from symptomine.store.rows import Scope
 from symptomine.vocabulary.resolution import obsolete_note
 
@@ -49,6 +52,13 @@ class Arguments(BaseModel):
             if name not in cls.model_fields
             or not (value is None or (isinstance(value, str) and not value.strip()))
         }
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _choices_as_typed(cls, given: object, field: ValidationInfo) -> object:
+        if not isinstance(given, str) or not field.field_name:
+            return given
+        return as_choice(cls.model_fields[field.field_name].annotation, given)
 
     @property
     def is_heavy(self) -> bool:
