@@ -145,8 +145,14 @@ def _reordered(vocabulary: Vocabulary, query: str) -> list[Concept]:
 
 
 def similar(vocabulary: Vocabulary, query: str, limit: int) -> list[Concept]:
-    """Concepts with a name that is spelled like the query, or holds all its words."""
-    return [] if is_id(query) else suggestions(vocabulary, query, limit)
+    """Concepts with a name that is spelled like the query, or holds all its words.
+
+    An ordinary word first gets what it would mean in capitals: "pad" may be PAD.
+    """
+    if is_id(query):
+        return []
+    in_capitals = candidates(vocabulary, query.upper()) if is_ordinary_word(query) else []
+    return list(dict.fromkeys(in_capitals + suggestions(vocabulary, query, limit)))[:limit]
 
 
 def obsolete_note(vocabulary: Vocabulary, query: str) -> str | None:

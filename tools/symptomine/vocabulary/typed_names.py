@@ -13,6 +13,7 @@ from symptomine.vocabulary.spelling import name_key
 Role = Literal["disease", "symptom"]
 
 _TABLES = Path(__file__).parent / "data" / "typed_names.toml"
+_ORDINARY = _TABLES.with_name("ordinary_words.toml")
 _NO_APOSTROPHE = re.compile(r"(?i)\b(can|won|don|doesn|couldn|haven)t\b")
 _FRAME = re.compile(
     r"(?i)^(?:what (?:is|are) )?(?:the )?(?:(?:signs and symptoms|symptoms?|signs?) (?:of|for) )?"
@@ -32,17 +33,15 @@ _INCIDENTAL: dict[Role, re.Pattern[str]] = {
     ),
 }
 
-# Unless they are in capitals these are words, and no abbreviation or shortened name.
-_ORDINARY = frozenset(
-    """acute aid all am an as at ate bed bind cage cap chi child chronic die end fad fires gave get
-    glow had has he hit in is it jet let lid load lots mad me men no odd of on or part pig pole pot
-    pros rich sat scan sea set she sit so ten to tsp up ups us was we""".split()
-)
-
 
 class TypedName(NamedTuple):
     name: str
     id: str
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return frozenset(tomllib.loads(_ORDINARY.read_text("utf-8"))["words"].split())
 
 
 @cache
@@ -57,7 +56,7 @@ def typed_names(role: Role) -> dict[str, TypedName]:
 
 
 def is_ordinary_word(query: str) -> bool:
-    return not query.isupper() and query.lower() in _ORDINARY
+    return not query.isupper() and query.lower() in _ordinary_words()
 
 
 def rewordings(query: str, role: Role) -> Iterator[str]:
