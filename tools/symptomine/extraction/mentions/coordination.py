@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from symptomine.extraction.mentions.matcher import Matcher
 from symptomine.extraction.mentions.mention import Mention
+from symptomine.extraction.mentions.sites import SITES
 from symptomine.extraction.mentions.tokens import Tokens, word_set
 from symptomine.vocabulary.spelling import PREPOSITIONS
 
 _CONJUNCTIONS = word_set("and or")
 _SIDES = word_set("left right")
 _DETERMINERS = word_set("the his her their")
+_OPENING_ADJECTIVES = word_set("abnormal anomalous ischemic")
 _ADJECTIVE_ENDS = ("al", "ar", "ic", "ary", "ous")
+# One side alone cannot have a finding whose name starts so: "paralysis of the right leg".
+_BOTH_SIDES = ("Paraplegia", "Paraparesis", "Bilateral")
 _NOT_IN_A_NAME = word_set("and or with , ( ) ; .")
 
 
@@ -32,7 +36,7 @@ def expand(matcher: Matcher, tokens: Tokens, mentions: list[Mention]) -> list[Me
             if after:
                 added += _sharing_a_site(matcher, tokens, mention)
     if not _SIDES.isdisjoint(tokens.spellings):
-        added += _around_a_side(matcher, tokens)
+        added += _around_a_side(matcher, tokens, mentions)
     if not added:
         return mentions
     owner = {i: mention for mention in mentions for i in range(mention.first, mention.stop)}
@@ -66,6 +70,8 @@ def _sharing_the_tail(
 ) -> Iterator[tuple[Mention, range]]:
     """The earlier conjuncts of "breast, colon and ovarian cancer"."""
     stop = mention.first - 1
+    if tokens.spelling(stop - 1) == "," and _is_plural_site(tokens, stop - 2):
+        return  # The site ends an item of its own: "low-set ears, and giant cell tumors".
     stop -= tokens.spelling(stop - 1) in (",", "/")
     stop -= tokens.spelling(stop - 1) == "and"  # and/or
     while True:
@@ -95,6 +101,12 @@ def _sharing_the_tail(
             return
 
 
+def _is_plural_site(tokens: Tokens, position: int) -> bool:
+    word = tokens.spelling(position)
+    site = SITES.get(word)
+    return site is not None and site.kind != "tissue" and tokens.raw[position].lower() == f"{word}s"
+
+
 def _sharing_the_head(
     matcher: Matcher, tokens: Tokens, mention: Mention
 ) -> Iterator[tuple[Mention, range]]:
@@ -102,7 +114,8 @@ def _sharing_the_head(
     first = mention.stop + 1
     for width in (2, 1):
         conjunct = range(first, first + width)
-        if conjunct.stop > len(tokens):
+        # An adjective there opens a phrase of its own: "muscle atrophy and abnormal gait".
+        if conjunct.stop > len(tokens) or tokens.spellings[conjunct[-1]] in _OPENING_ADJECTIVES:
             continue
         new = _join(matcher, tokens, range(mention.first, mention.stop - 1), conjunct)
         if new and new.concept is not mention.concept:
@@ -122,17 +135,25 @@ def _sharing_a_site(
                 return
 
 
-def _around_a_side(matcher: Matcher, tokens: Tokens) -> Iterator[tuple[Mention, range]]:
-    """The names that a side interrupts: "pain in the left shoulder" is shoulder pain."""
+def _around_a_side(
+    matcher: Matcher, tokens: Tokens, mentions: list[Mention]
+) -> Iterator[tuple[Mention, range]]:
+    """The names that a side interrupts: "pain in the left shoulder" is shoulder pain.
+
+    A name that has the side in it stays, as "dilation of the left ventricle" does.
+    """
     for side, word in enumerate(tokens.spellings):
         if word not in _SIDES:
             continue
         link = side - 1 - (tokens.spelling(side - 1) in _DETERMINERS)
         if tokens.spelling(link) not in PREPOSITIONS:
             continue
+        if any(name.first < link and side < name.stop - 1 for name in mentions):
+            continue
         for stop in range(min(side + 3, len(tokens)), side + 1, -1):
             if new := _join(matcher, tokens, range(link - 1, side), range(side + 1, stop)):
-                yield new, range(new.first, new.stop)
+                if not new.concept.finding_name.startswith(_BOTH_SIDES):
+                    yield new, range(new.first, new.stop)
                 break
 
 

@@ -5,7 +5,7 @@ from symptomine.extraction.mentions.sites import SITES
 from symptomine.extraction.mentions.tokens import Tokens, word_set
 
 # Names that are another thing's abbreviation when they are in capitals: PICA is an artery.
-ACRONYMS = frozenset("PICA RALES SAD TIC COMA SCAR LIMP".split())
+ACRONYMS = frozenset("PICA RALES SAD sAD TIC COMA SCAR LIMP".split())
 
 # After a name, these make it part of an instrument, a molecule, an organism or an institution.
 _OTHER_HEADS = word_set(
@@ -31,7 +31,7 @@ _PROCESSES = word_set(
     """aggregation activation adhesion reactivity function production synthesis expression uptake
     absorption intake binding affinity avidity response sensitivity resistance turnover clearance
     consumption destruction survival volume size dose diet transport efflux requirement
-    variability signaling"""
+    variability signaling deposit deposition storage accumulation"""
 )
 _MEASURES = word_set("high low elevated increased raised decreased reduced lowered diminished")
 _OPPOSITES = word_set("anti non pseudo")
