@@ -1,10 +1,14 @@
 """Words get the concept that a physician would give them, in text and as arguments."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from symptomine.counting.families import subtypes_of
 from symptomine.errors import SymptomineError
 from symptomine.literature.document import Document
+from symptomine.ranking.near_duplicates import grouped
+from symptomine.vocabulary.alike_findings import read_alike
 from symptomine.vocabulary.resolution import resolve_disease, resolve_finding
 
 
@@ -67,6 +71,13 @@ def test_the_surroundings_decide_between_two_findings(findings, text, right, wro
 )
 def test_a_word_at_another_site_is_not_the_finding(findings, text, wrong):
     assert wrong not in findings(text)
+
+
+def test_findings_that_are_alike_share_a_line(vocabulary):
+    names = ["Conjunctivitis", "Fever", "Conjunctival hyperemia"]
+    ranked = [SimpleNamespace(finding=resolve_finding(vocabulary, n), papers=9) for n in names]
+    assert grouped(vocabulary, ranked) == [[ranked[0], ranked[2]], [ranked[1]]]
+    assert [id for id in read_alike() if vocabulary.concept(id).finding_id != id] == []
 
 
 def test_two_names_for_one_finding_count_as_one(vocabulary):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
+from symptomine.vocabulary.alike_findings import read_alike
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 from symptomine.vocabulary.roles import is_general
@@ -24,8 +25,8 @@ def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
     """Each group has the place of its best member, and starts with the one to show.
 
     "Chronic cough" joins a "Cough" that ranks above it, or the other way round, and so does a
-    parent with a minor child. A general finding such as "Pain" joins the best of its narrower
-    forms, and never stands for them.
+    parent with a minor child, or a finding that is listed as alike. A general finding such as
+    "Pain" joins the best of its narrower forms, and never stands for them.
     """
     groups: list[list[R]] = []
     by_member: dict[str, list[R]] = {}
@@ -37,7 +38,8 @@ def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
             general.append((len(groups), candidate))
             continue
         broader = same_in_general(vocabulary, id)
-        group = by_broader.get(id) or next(filter(None, map(by_member.get, broader)), None)
+        same = (*broader, *read_alike().get(id, ()))
+        group = by_broader.get(id) or next(filter(None, map(by_member.get, same)), None)
         if not group:
             parents = filter(None, map(by_member.get, vocabulary.parents(id)))
             group = next((g for g in parents if candidate.papers < _TELLING * g[0].papers), None)
