@@ -62,7 +62,7 @@ async def _supports(client: Client, item: Item) -> dict[str, float]:
 
 async def _clinical(client: Client, text: str) -> list[Item]:
     mentions = (await call(client, "annotate_text", text=text))["mentions"]
-    return [mention for mention in mentions if mention["kind"] not in ("anatomy", "drug")]
+    return [mention for mention in mentions if mention["kind"] in ("disease", "symptom", "lab")]
 
 
 def _overlap(found: set[Any], wanted: set[Any]) -> dict[str, float]:
