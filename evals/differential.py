@@ -56,15 +56,15 @@ def _compare(library: Library, gold: Path) -> None:
         found = ranked(profiles, vocabulary, solved.case, scores, exact=not scope.curated)
         return [suggestion.disease.id for suggestion in found[:10]]
 
+    # The built-in pack leaves out these papers, but an index with papers of its own may have some.
+    if known := sum(solved.is_in_profiles for solved in patients):
+        print(f"A profile cites the paper of {known} patients, so their figures are too high.")
     print("The true disease in the top 1 / 3 / 10")
     for label, scope in _SOURCES.items():
         trainer = Trainer(library, scope, patients)
         models = [trainer.model(without_fold=fold) for fold in range(FOLDS)]
         lists = [listed(scope, models[fold_of(solved)], solved) for solved in patients]
-        clean = [n for n, solved in enumerate(patients) if not solved.is_in_profiles]
-        unseen = _figures([patients[n] for n in clean], [lists[n] for n in clean])
         print(f"{label}, patients: {_figures(patients, lists)}")
-        print(f"{label}, the {len(clean)} whose paper is in no profile: {unseen}")
         model = trainer.model()
         for name, cases in texts.items():
             found = [listed(scope, model, solved) for solved in cases]
