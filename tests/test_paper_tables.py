@@ -305,3 +305,14 @@ def test_figures_reach_every_answer(run):
     assert run("pack", "add", "b.pack", index="other").returncode == 0
     cited = call("explain_association", "other", disease="Wilson disease", symptom="dystonia")
     assert cited["cited"][0]["frequency"] == {"percent": 50, "n": 5, "total": 10}
+
+
+def test_a_rejected_figure_leaves_its_quote(run):
+    Path("a.nxml").write_text(article(wrapped(markup("Sign|n/N", "Tremor|3/9", "Ascites|4/9"))))
+    run("ingest", "a.nxml")
+    figure = "--symptom tremor --document 5 --frequency 3/9 --by Ann".split()
+    assert run("review", "reject", "--disease", "Wilson disease", *figure).returncode == 0
+    for narrowed in (["--document", "5"], ["--disease", "Wilson disease", "--stance", "supports"]):
+        quotes = json.loads(run("search", *narrowed, "--json").stdout)["evidence"]
+        shown = {quote["symptom_text"]: "frequency" in quote for quote in quotes}
+        assert shown == {"Tremor": False, "Ascites": True}

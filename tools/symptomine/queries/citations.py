@@ -153,7 +153,10 @@ def cite(
     rows: Iterable[Association | Passage],
     frequencies: Sequence[QualifierRow] | None = None,
 ) -> list[Evidence]:
-    """Each quote shows those of `frequencies` that it states. By default only tables' rows do."""
+    """Each quote shows those of `frequencies` that it states, as a person has left them.
+
+    By default only tables' rows show theirs.
+    """
     rows, decisions = list(rows), library.decisions
     stored = library.index.stored({row.document for row in rows})
     if frequencies is None:
@@ -161,7 +164,7 @@ def cite(
         stated = library.index.frequencies_in(tabled) if tabled else []
         frequencies = [row for row in stated if row.quote.in_table]
     figures = defaultdict(list)
-    for frequency in frequencies:
+    for frequency in decisions.as_reviewed(frequencies):
         figures[quote_key(frequency.quote)].append(Counted.of(frequency))
     cited = [_evidence(library, decisions, row, stored[row.document]) for row in rows]
     for row, evidence in zip(rows, cited, strict=True):
