@@ -95,7 +95,8 @@ def compare_diseases(library: Library, arguments: CompareDiseases) -> Comparison
             f"Too few papers to tell for {count(len(undecided), 'finding')} that only one of them "
             f"lists, such as: {', '.join(undecided[:_UNDECIDED_NAMED])}."
         )
-    lines = (*result.favours_first, *result.favours_second, *result.shared)
+    lines = [*result.favours_first, *result.favours_second, *result.shared]
+    lines += [shared.second for shared in result.shared]
     result.notes += [NOT_STORED] * any(each.cited for each in lines) + [_MEANING]
     return result
 
