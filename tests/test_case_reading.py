@@ -55,6 +55,9 @@ def test_denied_suspected_and_relatives_findings_are_not_present(annotator):
         ("I am 30 weeks pregnant", None, None),
         ("Fever of 102 F. My wife says she is worried.", None, None),
         ("102F since Monday", None, None),
+        ("She is 5 years post transplant", None, "female"),
+        ("I'm 2 hours into a migraine", None, None),
+        ("I am 45 years and cough", 45, None),
     ],
 )
 def test_age_and_sex(text, age, sex):

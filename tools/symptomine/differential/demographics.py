@@ -10,7 +10,8 @@ _AGE = re.compile(
     r"""(?x)(?:\b(?i:I\ am|I['’]?m|aged?:?|(?:s?he|son|daughter|child|patient)\ is)\ (?=\d)
             |(?:^|[(\[]|\b(?i:pt|patient):?\ )\s*(?=\d{1,2}\ ?[FM]\b))
         (?P<number>\d{1,3})(?:\ ?(?P<sex>[FM])\b|(?:\ (?P<unit>month|week|day)s?\ old\b)
-            |(?![.,/]?\d|\ ?(?:%|kg|lb|pound|cm|f[eo]{2}t|ft|['’]|month|week|day)))"""
+            |(?![.,/]?\d|\ ?(?:%|kg|lb|pound|cm|f[eo]{2}t|ft|['’]|month|week|day|hour
+                |years?\ (?:post|status|s/p|out|into|after|since|sober))))"""
 )
 _OWN_CHILD = re.compile(r"(?i)\b(?:my|our) (\w+[- ]\w+[- ]old)(?: (?:(son)|(daughter)))?\b")
 _YEARS_PER = {"month": 1 / 12, "week": 1 / 52, "day": 1 / 365, None: 1.0}
