@@ -67,6 +67,18 @@ def test_only_keeps_the_accepted_or_the_new_rows(review, rows, run):
     assert {row["symptom_id"] for row in table} == {WEAKNESS, VERTIGO}
 
 
+def test_an_accepted_near_duplicate_has_its_own_row_in_a_table(add, review, run):
+    add(*TEXTS, "Pompe disease is characterized by proximal muscle weakness.")
+    answer = json.loads(run("find", "Pompe disease", "--source", "literature", "--json").stdout)
+    [line] = [symptom for symptom in answer["symptoms"] if symptom["id"] == WEAKNESS]
+    assert line["also_as"] == ["Proximal muscle weakness"]
+    review("accept", "muscle weakness")
+    review("accept", "proximal muscle weakness")
+    table = csv.DictReader(io.StringIO(run("export", "Pompe disease", "--only", "accepted").stdout))
+    ranks = {row["symptom"]: row["rank"] for row in table}
+    assert ranks == dict.fromkeys([line["name"], *line["also_as"]], ranks[line["name"]])
+
+
 def test_a_paper_with_an_accepted_quote_and_count_has_one_row(review, rows):
     review("accept", "muscle weakness")
     review("accept", "muscle weakness", "--document", "1")

@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeVar, get_args
 
@@ -105,16 +104,11 @@ def _rows(
     library: Library, item: Listed, selection: Selection, only: Collection[Only], cited: set[str]
 ) -> Iterator[Row]:
     if not only or item.problem or not item.disease:
-        yield from table.rows_of(library, item, selection, cited)
-        return
+        return table.rows_of(library, item, selection, cited)
     profile = DiseaseProfile(
         library, item.disease, selection.scope.stored, selection.include_subtypes
     )
-    wanted = set(subset_of(library, profile, only))
-    rows = table.rows_of(library, item, selection._replace(limit=None), set())
-    for row in islice((row for row in rows if row.get("symptom_id") in wanted), selection.limit):
-        cited.update(filter(None, str(row["documents"]).split(";")))
-        yield row
+    return table.rows_of(library, item, selection, cited, set(subset_of(library, profile, only)))
 
 
 def _documents(library: Library, ids: list[str]) -> Iterator[Document]:

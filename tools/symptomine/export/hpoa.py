@@ -7,8 +7,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from symptomine.curation.annotations import read_annotations
 from symptomine.curation.phenotypes import phenotypes_of
 from symptomine.export.subsets import Only, subset_of
-from symptomine.export.table import Listed, Selection, findings_of
+from symptomine.export.table import Listed, Selection
 from symptomine.library import Library
+from symptomine.ranking.learned import Ranking
+from symptomine.ranking.profile import DiseaseProfile
 from symptomine.store.imports import imported
 from symptomine.store.reviews import Review
 from symptomine.vocabulary.cache import SOURCES
@@ -30,7 +32,7 @@ class HpoaRows:
     ) -> None:
         self._library, self._only, self._limit = library, only, selection.limit
         # A curator signs what a paper says, so a row needs its sentence.
-        self._selection = selection._replace(scope=selection.scope.stored, limit=None)
+        self._scope, self._include_subtypes = selection.scope.stored, selection.include_subtypes
         ids = {id for item in listed if item.disease for id in item.disease.xrefs}
         rows = read_annotations(library.settings.hpoa, ids).rows
         self._labels = {row.disease: row.disease_name for row in rows}
@@ -56,11 +58,12 @@ class HpoaRows:
         library, disease = self._library, item.disease
         id = _database_id(None if item.is_obsolete else as_id(item.query), disease, self._labels)
         name = " ".join(self._labels.get(id, disease.name).split())
-        profile, ranked = findings_of(library, disease, self._selection, folded=False)
+        profile = DiseaseProfile(library, disease, self._scope, self._include_subtypes)
         accepted = subset_of(library, profile, ["accepted"])
         if self._only:
             findings = subset_of(library, profile, self._only)
         else:
+            ranked = (c for c in Ranking(library, profile).candidates if not c.is_doubtful)
             # What a person has accepted is written even where the ranking has no place for it.
             findings = list(dict.fromkeys([*(c.finding.finding_id for c in ranked), *accepted]))
         for finding in findings[: self._limit]:

@@ -80,23 +80,33 @@ def stamp_of(library: Library) -> dict[str, str]:
     return {name: versions[name] for name in _STAMPED}
 
 
-def findings_of(
-    library: Library, disease: Concept, selection: Selection, folded: bool = True
-) -> tuple[DiseaseProfile, list[Candidate]]:
-    profile = DiseaseProfile(library, disease, selection.scope, selection.include_subtypes)
-    ranking = Ranking(library, profile)
-    clear = (
-        ranking.listed(require_quote=selection.require_quote)
-        if folded
-        else [c for c in ranking.candidates if not c.is_doubtful]
-    )
-    return profile, clear[: selection.limit]
+def _ranked(
+    ranking: Ranking, require_quote: bool, wanted: set[str] | None
+) -> list[tuple[int | None, Candidate]]:
+    """Each finding with its place in `find_symptoms`, which a folded one shares with its line."""
+    lines = list(enumerate(ranking.listed(require_quote=require_quote), 1))
+    if wanted is None:
+        return [*lines]
+    ranks = {f.finding_id: rank for rank, line in lines for f in (line.finding, *line.folded)}
+    kept = [
+        (ranks.get(candidate.finding.finding_id), candidate)
+        for candidate in ranking.candidates
+        if candidate.finding.finding_id in wanted and (candidate.is_quoted or not require_quote)
+    ]
+    return sorted(kept, key=lambda pair: pair[0] or len(lines) + 1)
 
 
-def rows_of(library: Library, item: Listed, selection: Selection, cited: set[str]) -> Iterator[Row]:
+def rows_of(
+    library: Library,
+    item: Listed,
+    selection: Selection,
+    cited: set[str],
+    wanted: set[str] | None = None,
+) -> Iterator[Row]:
     """Yield a disease's rows, and add the documents that they quote to `cited`.
 
-    A name with no findings still gets one row, which says why.
+    A name with no findings still gets one row, which says why. With `wanted`, only the findings
+    with those ids get rows, even where they are near-duplicates.
     """
     about: Row = {"query": item.query, "status": item.problem, "note": item.message or None}
     if item.disease:
@@ -104,12 +114,13 @@ def rows_of(library: Library, item: Listed, selection: Selection, cited: set[str
     if item.problem or not item.disease:
         yield about
         return
-    profile, found = findings_of(library, item.disease, selection)
+    profile = DiseaseProfile(library, item.disease, selection.scope, selection.include_subtypes)
+    found = _ranked(Ranking(library, profile), selection.require_quote, wanted)[: selection.limit]
     about |= {"disease_papers": profile.papers, "status": "thin" if profile.is_thin else "ok"}
-    if not found:
+    if not found and wanted is None:
         note = f"{item.message} No clear quote here. That is not absence.".lstrip()
         yield about | {"status": "no_findings", "note": note}
-    for rank, candidate in enumerate(found, 1):
+    for rank, candidate in found:
         finding, quotes = candidate.finding.finding_id, []
         if candidate.is_quoted:
             quotes = profile.sure_quotes(finding, MAX_QUOTES) or profile.quotes(finding, 1)
