@@ -141,7 +141,7 @@ def rows_of(
 
 
 def _cells(symptom: Symptom) -> Row:
-    pooled = symptom.pooled_frequency
+    pooled, curated = symptom.pooled_frequency, [s.frequency or "" for s in symptom.curated_in]
     review = symptom.review or next((quote.review for quote in symptom.evidence), None)
     return {
         "symptom_id": symptom.id,
@@ -153,8 +153,7 @@ def _cells(symptom: Symptom) -> Row:
             f"frequency_{n}": getattr(pooled, n, None) for n in ("percent", "n", "total", "studies")
         },
         "curated_in": ";".join(source.id for source in symptom.curated_in) or None,
-        "curated_frequency": ";".join(s.frequency or "" for s in symptom.curated_in).strip(";")
-        or None,
+        "curated_frequency": ";".join(curated) if any(curated) else None,
         "review": review and ("accepted" if symptom.review else "quote accepted"),
         "reviewed_by": review and review.by,
         "reviewed_on": review and review.date,
