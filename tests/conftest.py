@@ -20,12 +20,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from symptomine.acquisition.ingest import ingest
 from symptomine.extraction.annotator import Annotator
+from symptomine.literature.document import Document
 from symptomine.literature.files import read_records
 from symptomine.opening import open_index, open_library
 from symptomine.queries.catalogue import TOOLS
 from symptomine.settings import Settings
 from symptomine.store.analysis import analysis_of
 from symptomine.store.cluster.connection import Connection
+from symptomine.store.sqlite.index import SqliteIndex
 from symptomine.vocabulary.cache import load_vocabulary
 from symptomine_server.cli.main import main
 
@@ -78,6 +80,33 @@ def vocabulary(home):
 @pytest.fixture(scope="session")
 def annotator(vocabulary):
     return Annotator(vocabulary)
+
+
+@pytest.fixture(scope="session")
+def mentions_in(annotator):
+    """Gives the words and the mention of each clinical name in a text."""
+
+    def mentions_in(text):
+        annotation = annotator.annotate(Document("x", abstract=text))
+        return [
+            (annotation.tokens.text[slice(*mention.span(annotation.tokens))], mention)
+            for sentence in annotation.sentences
+            for mention in sentence.mentions
+            if mention.concept.is_clinical
+        ]
+
+    return mentions_in
+
+
+@pytest.fixture
+def load(tmp_path, vocabulary):
+    """Ingests records into `load.index`, a bare one, and counts what became of them."""
+
+    def load(*records):
+        return dict(ingest(load.index, vocabulary, records).outcomes)
+
+    load.index = SqliteIndex(tmp_path)
+    return load
 
 
 @pytest.fixture(scope="session")

@@ -8,20 +8,6 @@ from symptomine.extraction.mentions.tokens import Tokens
 from symptomine.literature.document import Document
 
 
-@pytest.fixture(scope="module")
-def found(annotator):
-    def found(text):
-        annotation = annotator.annotate(Document("x", abstract=text))
-        return [
-            (annotation.tokens.text[slice(*mention.span(annotation.tokens))], mention)
-            for sentence in annotation.sentences
-            for mention in sentence.mentions
-            if mention.concept.is_clinical
-        ]
-
-    return found
-
-
 @pytest.mark.parametrize(
     ("text", "names"),
     [
@@ -42,8 +28,8 @@ def found(annotator):
         ("She reported poor concentration.", ["Short attention span"]),
     ],
 )  # fmt: skip
-def test_names_in_their_many_forms(found, text, names):
-    assert [mention.concept.finding_name for _, mention in found(text)] == names
+def test_names_in_their_many_forms(mentions_in, text, names):
+    assert [mention.concept.finding_name for _, mention in mentions_in(text)] == names
 
 
 @pytest.mark.parametrize(
@@ -57,20 +43,20 @@ def test_names_in_their_many_forms(found, text, names):
         "We studied physical education (PE). PE was daily.",
     ],
 )
-def test_everyday_words_and_wrong_senses_are_left_alone(found, text):
-    assert [words for words, _ in found(text)] == []
+def test_everyday_words_and_wrong_senses_are_left_alone(mentions_in, text):
+    assert [words for words, _ in mentions_in(text)] == []
 
 
-def test_a_defined_abbreviation_is_its_long_form(found):
-    mentions = found("Late-onset Pompe disease (LOPD) is rare. LOPD causes fatigue.")
+def test_a_defined_abbreviation_is_its_long_form(mentions_in):
+    mentions = mentions_in("Late-onset Pompe disease (LOPD) is rare. LOPD causes fatigue.")
     assert [words for words, _ in mentions][1:] == ["LOPD", "LOPD", "fatigue"]
     assert len({mention.concept.id for _, mention in mentions[:3]}) == 1
 
 
-def test_a_definition_beats_the_usual_sense_and_a_guess_is_marked(found):
-    *_, (_, defined) = found("Atopic dermatitis (AD) is common. AD itches")[:3]
+def test_a_definition_beats_the_usual_sense_and_a_guess_is_marked(mentions_in):
+    *_, (_, defined) = mentions_in("Atopic dermatitis (AD) is common. AD itches")[:3]
     assert (defined.concept.name, defined.assumed) == ("atopic eczema", False)
-    [(_, guessed)] = found("Patients with AD were seen.")
+    [(_, guessed)] = mentions_in("Patients with AD were seen.")
     assert (guessed.concept.name, guessed.assumed) == ("Alzheimer disease", True)
 
 
@@ -92,12 +78,12 @@ def test_a_definition_beats_the_usual_sense_and_a_guess_is_marked(found):
         ("Rule out pneumonia.", []),
     ],
 )
-def test_negation(found, text, negated):
-    assert [words for words, mention in found(text) if mention.negation] == negated
+def test_negation(mentions_in, text, negated):
+    assert [words for words, mention in mentions_in(text) if mention.negation] == negated
 
 
-def test_hedging(found):
-    assert [w for w, m in found("He had cough; pneumonia was suspected.") if m.hedge] == [
+def test_hedging(mentions_in):
+    assert [w for w, m in mentions_in("He had cough; pneumonia was suspected.") if m.hedge] == [
         "pneumonia"
     ]
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from symptomine.acquisition.ingest import ingest
 from symptomine.acquisition.removal import remove_documents
 from symptomine.literature.document import Document
 from symptomine.literature.editions import revision
@@ -121,15 +120,6 @@ PAPER = Document("PMID:5", "Fever in gout", GOUT, revised=revision("2020", "xml"
 NOTICE = Document("PMID:6", "Notice", retraction_link=True, retracts=("PMID:5",))
 MARKED = {"publication_types": ("Retracted Publication",)}
 EXPORT = replace(PAPER, revised="", doi="10.1/a")
-
-
-@pytest.fixture
-def load(tmp_path, vocabulary):
-    def load(*records):
-        return dict(ingest(load.index, vocabulary, records).outcomes)
-
-    load.index = SqliteIndex(tmp_path)
-    return load
 
 
 @pytest.mark.parametrize(

@@ -88,15 +88,6 @@ def test_any_order_leaves_the_counts_of_a_fresh_build(
     assert counts(lived, vocabulary) == counts(fresh, vocabulary)
 
 
-@pytest.fixture
-def load(tmp_path, vocabulary):
-    def load(*changes):
-        return dict(ingest(load.index, vocabulary, changes).outcomes)
-
-    load.index = SqliteIndex(tmp_path)
-    return load
-
-
 def test_each_skip_has_its_reason(load):
     assert load(from_pubmed(1, 2), from_pubmed(1, 1), exported(1, True)) == {
         "added": 1,

@@ -8,21 +8,10 @@ from hypothesis import strategies as st
 
 from symptomine.extraction.mentions.sentences import MAX_SENTENCE, split_sentences
 from symptomine.extraction.mentions.tokens import Tokens
-from symptomine.literature.document import Document
 
 
 def sentences_of(text):
     return [text[start:end] for start, end in split_sentences(text)]
-
-
-def mentions_in(annotator, text):
-    annotation = annotator.annotate(Document("x", abstract=text))
-    return {
-        annotation.tokens.text[slice(*mention.span(annotation.tokens))]: mention
-        for sentence in annotation.sentences
-        for mention in sentence.mentions
-        if mention.concept.is_clinical
-    }
 
 
 @pytest.mark.parametrize(
@@ -77,20 +66,20 @@ def test_numbers_that_belong_to_a_name_stay():
     assert Tokens(words).raw == words.split()
 
 
-def test_a_repaired_name_keeps_its_place_in_the_text(annotator):
-    found = mentions_in(annotator, "She had leuko-\npenia,¹ low-\nset ears and myopia3,4.")
+def test_a_repaired_name_keeps_its_place_in_the_text(mentions_in):
+    found = dict(mentions_in("She had leuko-\npenia,¹ low-\nset ears and myopia3,4."))
     assert list(found) == ["leuko-\npenia", "low-\nset ears", "myopia"]
 
 
 @pytest.mark.parametrize("markers", ["- - -", "* * *", "• • •", "1. 2. 3.", "a) b) c)", "  "])
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])
-def test_a_list_is_one_sentence_with_its_lead_in(annotator, markers, gap):
+def test_a_list_is_one_sentence_with_its_lead_in(mentions_in, markers, gap):
     items = zip(markers.split(" "), ["No fever", "Chest", "Pain"], strict=True)
     listed = "Its signs are:\n\n" + gap.join(f"{marker} {item}".strip() for marker, item in items)
     text = f"It is rare. {listed}{gap}Asthma causes wheezing."
     assert sentences_of(text) == ["It is rare.", listed, "Asthma causes wheezing."]
     assert " ".join(Tokens(listed).raw) == "Its signs are : No fever ; Chest ; Pain"
-    found = mentions_in(annotator, listed)
+    found = dict(mentions_in(listed))
     assert {words: bool(m.negation) for words, m in found.items()} == {"fever": True, "Pain": False}
 
 
@@ -120,10 +109,8 @@ def test_a_long_list_is_cut_between_items():
 @pytest.mark.parametrize(
     "lead_in", ["He denied:", "She had none of the following:", "The following were absent:"]
 )
-def test_a_negation_in_the_lead_in_reaches_every_item(annotator, lead_in):
-    found = mentions_in(
-        annotator, f"{lead_in}\n- fever\n- cough at night\n- nausea\n\nHe had gout."
-    )
+def test_a_negation_in_the_lead_in_reaches_every_item(mentions_in, lead_in):
+    found = dict(mentions_in(f"{lead_in}\n- fever\n- cough at night\n- nausea\n\nHe had gout."))
     negated = [words for words, m in found.items() if m.negation]
     assert negated == ["fever", "cough at night", "nausea"]
 

@@ -14,19 +14,9 @@ from symptomine.vocabulary.corrections import read_corrections
 
 
 @pytest.fixture(scope="module")
-def found(annotator):
+def found(mentions_in):
     """Each clinical mention of a text, by its words."""
-
-    def found(text):
-        annotation = annotator.annotate(Document("x", abstract=text))
-        return {
-            annotation.tokens.text[slice(*mention.span(annotation.tokens))]: mention
-            for sentence in annotation.sentences
-            for mention in sentence.mentions
-            if mention.concept.is_clinical
-        }
-
-    return found
+    return lambda text: dict(mentions_in(text))
 
 
 @pytest.mark.parametrize(
