@@ -22,7 +22,7 @@ _HINTS = 3
 
 
 class NameReader:
-    """It notes every name that it left out, or did not take as it stood."""
+    """Turns names into findings and genes, and notes each that it left out or read loosely."""
 
     def __init__(self, annotator: Annotator) -> None:
         self._annotator, self._vocabulary = annotator, annotator.vocabulary
@@ -31,7 +31,7 @@ class NameReader:
         self.readings: list[str] = []
 
     def findings(self, names: list[str]) -> tuple[list[Concept], list[Concept]]:
-        """Those that the names affirm, and those that they deny, as "no fever" does."""
+        """The findings that the names affirm, and those that they deny, as "no fever" does."""
         affirmed: list[Concept] = []
         denied: list[Concept] = []
         for name in dict.fromkeys(self._separate(names)):

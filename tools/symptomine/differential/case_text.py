@@ -38,7 +38,7 @@ _NEAR = 300
 
 
 def read_case(annotator: Annotator, text: str) -> Case:
-    """Findings are in the order of the text, and may repeat."""
+    """Read a text's findings, age and sex. The findings keep their order, and may repeat."""
     annotation = annotator.annotate(Document("", abstract=text))
     text, found = annotation.tokens.text, defaultdict[str, list[Concept]](list)
     headings, is_under_past = list(_HEADING.finditer(text))[::-1], False

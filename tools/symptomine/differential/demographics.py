@@ -30,7 +30,7 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y)\b")
 
 
 def age_and_sex(text: str) -> tuple[float | None, Sex | None]:
-    """Of the first person whom the text introduces.
+    """Read the age and sex of the first person whom the text introduces.
 
     >>> age_and_sex("34F with a cough")
     (34.0, 'female')

@@ -12,6 +12,7 @@ from symptomine.differential.profiles import Floats, Profiles, sums
 from symptomine.differential.traits import Commonness, everyday_cases
 from symptomine.extraction.claims import GROUPS
 from symptomine.extraction.patients import Sex
+from symptomine.extraction.qualifiers.group_words import ADULT, OLDER
 from symptomine.vocabulary.concept import Concept
 from symptomine.vocabulary.lexicon import Vocabulary
 
@@ -32,7 +33,6 @@ OF_A_CASE = ("constant", "rarity", "everyday_rarity", "is_child")
 _USUAL_SHARE, _RAREST_EVERYDAY = 1e-3, 3e-5
 # Findings are alike if they are in one class that is no larger than this share of all findings.
 _NARROW_CLASS = 0.03
-_ADULT, _OLDER = 18, 65
 # A patient is said to be of an unusual age from about half the youngest, or twice the oldest.
 _UNUSUAL_AGE = 0.7
 # Even a finding that every patient has is missed or not yet there this often.
@@ -40,7 +40,7 @@ _MISSED = 0.1
 
 
 def findings_of(case: Case) -> list[Concept]:
-    """Those that a disease may explain."""
+    """The patient's findings that a disease may explain."""
     return case.present + case.history
 
 
@@ -76,7 +76,7 @@ def case_features(case: Case, of_findings: Floats) -> Floats:
     """What tells a geneticist's case from an everyday one: `OF_A_CASE`."""
     present = of_findings[: len(case.present), 1:3]
     rarities = present.sum(axis=0) / np.sqrt(max(len(present), 1))
-    return np.array([1, *rarities, 0.5 if case.age is None else case.age < _ADULT])
+    return np.array([1, *rarities, 0.5 if case.age is None else case.age < ADULT])
 
 
 def absences(profiles: Profiles, vocabulary: Vocabulary, case: Case) -> Iterator[Floats]:
@@ -96,9 +96,7 @@ def disease_features(profiles: Profiles, vocabulary: Vocabulary, case: Case) -> 
     papers = dict(zip(GROUPS, profiles.groups.T, strict=True))
     of_age = of_sex = nothing = np.zeros(len(profiles))
     if case.age is not None:
-        group = (
-            "children" if case.age < _ADULT else "adults" if case.age < _OLDER else "older_adults"
-        )
+        group = "children" if case.age < ADULT else "adults" if case.age < OLDER else "older_adults"
         of_age = _lift(
             papers[group], papers["children"] + papers["adults"] + papers["older_adults"]
         )
@@ -165,10 +163,10 @@ def _age_gaps(patients: Floats, age: float | None) -> tuple[Floats, Floats]:
     youngest, oldest, _ = patients.T
     if age is None:
         return np.zeros(len(patients)), np.zeros(len(patients))
-    return np.log((youngest + 1) / (age + 1)).clip(0, 2), np.log((age + 3) / (oldest + 3)).clip(
-        0, 2
-    )
+    below, above = np.log((youngest + 1) / (age + 1)), np.log((age + 3) / (oldest + 3))
+    return below.clip(0, 2), above.clip(0, 2)
 
 
 def _against_sex(patients: Floats, sex: Sex | None) -> Floats:
+    """1 for a disease of the other sex alone, 0.5 if it mostly is, and otherwise 0 or less."""
     return patients[:, 2] * {"female": -1, "male": 1, None: 0}[sex]

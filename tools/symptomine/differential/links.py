@@ -84,6 +84,7 @@ def curated_links(library: Library) -> Iterator[tuple[str, list[Link]]]:
 
 
 def counts(annotation: CuratedAnnotation, disease: str, decisions: Decisions) -> bool:
+    """Whether the annotation gives the disease its finding, and no person has rejected the pair."""
     review = decisions.on_pair(disease, annotation.finding)
     return not annotation.is_absent and (review is None or review.accepts)
 

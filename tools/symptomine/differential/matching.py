@@ -86,13 +86,16 @@ def share_of(profiles: Profiles, background: Floats, id: str) -> float:
 def _indirect(profiles: Profiles, own: Floats) -> list[Floats]:
     """No profile is complete, so a disease borrows the mean match of each kind of its kin."""
     children, parents, count = profiles.children, profiles.parents, len(profiles)
-    brood, ways_up = (np.bincount(each, minlength=count) + 1 for each in (parents, children))
+    # These divide the sums. The 1 draws the mean of a few relatives towards no match.
+    of_children, of_parents = (
+        np.bincount(each, minlength=count) + 1 for each in (parents, children)
+    )
     below = sums(parents, own[children], count)
-    beside = (below[parents] - own[children]).clip(0) / brood[parents]
+    beside = (below[parents] - own[children]).clip(0) / of_children[parents]
     return [
-        sums(children, own[parents], count) / ways_up,
-        below / brood,
-        sums(children, beside, count) / ways_up,
+        sums(children, own[parents], count) / of_parents,
+        below / of_children,
+        sums(children, beside, count) / of_parents,
     ]
 
 

@@ -45,7 +45,7 @@ PARTS = {
 
 
 class Weights(NamedTuple):
-    """Of one setting. All but `prior` are logs of factors."""
+    """The weights of one setting. All but `prior` are logs of factors."""
 
     relation: Floats
     origin: Floats
@@ -57,7 +57,7 @@ class Weights(NamedTuple):
 
     @property
     def of_ways(self) -> Floats:
-        """For each row of `Match.ways`."""
+        """The factor for each row of `Match.ways`."""
         direct = np.add.outer(self.relation, self.origin).ravel()
         factors: Floats = np.exp(np.concatenate([direct, self.indirect]))
         return factors

@@ -92,7 +92,7 @@ class Profiles:
 
     @cached_property
     def weight(self) -> Floats:
-        """Of each link."""
+        """Each link's strength, lowered by the size of its disease's profile."""
         return self._strength / self.size[self.disease] ** _BY_SIZE
 
     @cached_property

@@ -31,7 +31,7 @@ class Suggestion(NamedTuple):
 def ranked(
     profiles: Profiles, vocabulary: Vocabulary, case: Case, scores: Scores, exact: bool = False
 ) -> list[Suggestion]:
-    """Each can be cited for a present finding or, unless `exact`, for a broader one or a gene."""
+    """The diseases cited for a present finding or, unless `exact`, for a broader one or a gene."""
     present = len(case.present)
     is_backed = scores.has[:present].any(axis=0)
     if not exact:

@@ -36,7 +36,7 @@ class Reason(NamedTuple):
 
 
 class Reasoner:
-    """For one case, and one page of its diseases."""
+    """Finds the reasons for one case and one page of its diseases."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Reasoner:
         self._rows = supporting_rows(library, scope, [s.disease.id for s in page], wanted)
 
     def reasons(self, suggestion: Suggestion) -> list[Reason]:
-        """In the order in which the findings were given."""
+        """The reasons that have a source, in the order in which the findings were given."""
         return [reason for reason in self._reasons(suggestion) if reason.row or reason.annotation]
 
     def _reasons(self, suggestion: Suggestion) -> Iterator[Reason]:

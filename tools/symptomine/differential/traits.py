@@ -158,7 +158,8 @@ def _leaning(classes: set[str], blocks: list[tuple[str, str]]) -> float:
 
 
 def series_of(disease: Concept) -> str:
-    """
+    """The words of the name without its numbering.
+
     >>> series_of(Concept("", "Usher syndrome, type 1B", "disease", "", "", ()))
     'syndrome usher'
     """

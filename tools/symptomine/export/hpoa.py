@@ -83,7 +83,7 @@ class HpoaRows:
 
 
 def _hpo_release(library: Library) -> str:
-    """That of an imported hp.obo, or else the installed one's."""
+    """The release date of an imported hp.obo, or else of the installed one."""
     versions = (item.version or "" for item in imported(library.index))
     dates = (_DATE.search(version) for version in versions if version.startswith("hp/"))
     return max((date[0] for date in dates if date), default=SOURCES["HPO"])

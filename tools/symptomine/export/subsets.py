@@ -12,7 +12,7 @@ Only = Literal["accepted", "new"]
 
 
 def subset_of(library: Library, profile: DiseaseProfile, only: Collection[Only]) -> list[str]:
-    """The ids of the findings that are all of these. New ones come best attested first."""
+    """The ids of the findings that meet every condition. New ones come best attested first."""
     disease, decisions = profile.disease.id, profile.decisions
     accepted = {
         review.symptom

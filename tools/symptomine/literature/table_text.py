@@ -74,7 +74,7 @@ def title_of(label: str, caption: str) -> str:
 
 
 def written(title: str, header: Grid, rows: Grid, footnotes: Sequence[str]) -> str:
-    """The rows must be equally long, and no text may hold a line break."""
+    """Write the plain form. The rows must be equally long, and no text may hold a line break."""
     lines = (
         f"| {' | '.join(cell.replace('|', '¦') for cell in cells)} |"
         for cells in (*header, ["---"] * len(header[0]), *rows)
@@ -88,7 +88,7 @@ def left_out(title: str, reason: str) -> str:
 
 
 def tables_left_out(body: str) -> list[str]:
-    """Each one's label with the reason."""
+    """The label of each table that is not stored, with the reason."""
     return _LEFT_OUT.findall(body) if "[Left out: " in body else []
 
 

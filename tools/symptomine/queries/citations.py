@@ -28,7 +28,7 @@ class Named(BaseModel):
 
     @classmethod
     def of(cls, concept: Concept) -> Self:
-        """In the role that its kind suggests."""
+        """Name the concept as a disease or as a finding, whichever its kind suggests."""
         return cls.disease(concept) if concept.kind == "disease" else cls.finding(concept)
 
     @classmethod

@@ -32,7 +32,12 @@ def claims_of(
         and search.stance in (None, row.stance)
     ]
     rejected = library.decisions.rejected(None, {row.disease for row in asked})
-    kept = [row for row in asked if rejected.isdisjoint([row[:3], (*row[:2], "")])]
+    kept = [
+        row
+        for row in asked
+        if (row.disease, row.finding, row.document) not in rejected
+        and (row.disease, row.finding, "") not in rejected
+    ]
     rows = [row for row in kept if row.standing in search.scope.standings]
     notes = ["Pairs and quotes that a person has rejected are left out."] * (kept != asked)
     notes += ["Claims on animals or cells need include_preclinical."] * (rows != kept)

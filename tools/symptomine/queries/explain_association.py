@@ -185,9 +185,8 @@ def _score(
     parts = {group: round(term, 2) for group, term in ranking.contributions(own).items()}
     doubt = "No quote is clear" if own.is_doubtful else "It was seen in one case only"
     notes = [f"{doubt}, so find_symptoms lists it only with include_doubtful."]
-    return Score(value=round(own.score, 3), rank=place, parts=parts), notes * ranking.is_left_out(
-        own
-    )
+    score = Score(value=round(own.score, 3), rank=place, parts=parts)
+    return score, notes if ranking.is_left_out(own) else []
 
 
 TOOL = Tool(

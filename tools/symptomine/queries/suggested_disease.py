@@ -65,7 +65,7 @@ Entry = SymptomEvidence | SymptomCitation | SymptomAnnotation
 
 
 def size_of(part: BaseModel) -> int:
-    """In characters, as a client gets it."""
+    """The length in characters of the JSON that a client gets."""
     return len(part.model_dump_json(exclude_defaults=True))
 
 
@@ -154,7 +154,7 @@ def _about(library: Library, reason: Reason, form: str) -> dict[str, object]:
 
 
 def _entries(library: Library, reason: Reason, with_quote: bool) -> list[Entry]:
-    """The curated one first, which is the shortest."""
+    """A reason's sources. The curated one, which is the shortest, comes first."""
     entries: list[Entry] = []
     if annotation := reason.annotation:
         others = [each for each in annotation.references if each != annotation.source]

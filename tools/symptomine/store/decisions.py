@@ -89,7 +89,7 @@ class Decisions:
         return next((review for review in reviews if review and not review.accepts), None)
 
     def rejected(self, asked: str | None, family: Iterable[str]) -> set[tuple[str, str, str]]:
-        """As (disease, finding, document), with no document for a whole pair."""
+        """The rejections as (disease, finding, document), with no document for a whole pair."""
         return {
             (each, finding or "", document or "")
             for (disease, finding, document), review in self._by_key.items()

@@ -103,7 +103,7 @@ _REACH = 60
 def cohort_of(
     annotation: Annotation, disease: Concept, finding: Concept, before: Sentence
 ) -> Cohort | None:
-    """None if the patients were chosen in a way that cannot be named."""
+    """Read the cohort, or give None if its patients were chosen in a way that cannot be named."""
     groups: dict[str, str] = {}
     ages: dict[str, str] = {}
     sizes: set[int] = set()

@@ -58,7 +58,8 @@ def plain(cell: str) -> str:
 
 
 def read_count(cell: str) -> Count | None:
-    """
+    """Read a cell that is a count, a ratio or a percentage.
+
     >>> read_count("32/40 (80%)")
     Count(n=32, total=40, percent=80.0)
     """

@@ -21,9 +21,9 @@ class Cohorts:
         diseases = [self._disease_of(column) for column in columns]
         # A total that takes in controls or another disease is no disease's total.
         is_mixed = len(set(diseases)) > 1
+        size = size_in(sheet.caption) or size_in(sheet.footnotes)
         for column, disease in zip(columns, diseases, strict=True):
             is_whole = len(columns) == 1 or self._is_total(column)
-            size = size_in(sheet.caption) or size_in(sheet.footnotes)
             column.find_size(size if is_whole else None)
             # Bare percentages beside other columns are what the literature says of a disease.
             if not (column.has_counts or self._is_alone(column, columns)):

@@ -62,7 +62,7 @@ class PatientColumns:
         return uncited if is_apart and are_numbered and uncited == columns else own
 
     def _count(self, row: FindingRow, columns: Sequence[int]) -> Count | None:
-        """None if any cell cannot be read, since a count of the others would mislead."""
+        """Count a row's marks. One unread cell gives None, since the rest would mislead."""
         marks = [self._legend.mark(row.cells[column]) for column in columns]
         has_marks = "present" in marks or "absent" in marks
         marks = [

@@ -24,7 +24,7 @@ def person_columns(sheet: Sheet) -> list[int]:
 
 
 def _is_one_person(sheet: Sheet, column: int) -> bool | None:
-    """None if nothing tells."""
+    """Whether the column is one person, or None if nothing tells."""
     heading = sheet.headings[column]
     last = heading.rpartition(", ")[2]
     if wording.TOTAL.search(heading) or wording.MANY_PATIENTS.search(last):

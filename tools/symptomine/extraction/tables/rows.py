@@ -42,7 +42,7 @@ def label_columns(table: StoredTable) -> int:
 
 
 def rows_of(table: StoredTable, width: int, labels: LabelReader) -> Iterator[Row]:
-    """`width` is the number of label columns."""
+    """Yield the rows that have values. `width` is the number of label columns."""
     section = group = plain(table.headings()[0])
     for line in table.rows:
         cells = list(map(plain, line.cells))

@@ -26,7 +26,7 @@ def without_namespaces(root: etree._Element) -> None:
 
 
 def abstract_and_body(root: etree._Element, meta: etree._Element) -> tuple[str, str]:
-    """The tree is emptied of its text as it is read."""
+    """Read the two texts, and empty the tree of them."""
     etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
     abstracts = sorted(meta.iterfind("abstract"), key=lambda a: "abstract-type" in a.attrib)
     # Further abstracts, such as key points and lay summaries, go at the start of the body.
