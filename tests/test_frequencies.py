@@ -122,3 +122,14 @@ def test_a_share_is_always_possible(phrase):
 @given(st.integers(1, 40))
 def test_a_bare_count_is_out_of_the_cohort(read, n):
     assert read(f"{COHORT}Fever occurred in {n} patients.")["fever"][:3] == (2.5 * n, n, 40)
+
+
+@pytest.mark.parametrize(
+    ("disease", "group"), [("Barrett esophagus", "women"), ("Rett syndrome", "")]
+)
+def test_women_are_a_group_unless_only_they_have_the_disease(annotator, disease, group):
+    text = f"Dysphagia occurred in 12 of 40 women with {disease}."
+    candidates = candidates_of(annotator.annotate(Document("", "", text)), annotator.vocabulary)
+    own = next(c for c in candidates if c.findings[0].concept.finding_name == "Dysphagia")
+    said = with_frequency(Statement(own, own.findings[0], "supports", 0.9, 0.9))
+    assert said.frequency.group == group

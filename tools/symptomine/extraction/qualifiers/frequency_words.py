@@ -44,7 +44,8 @@ OPPOSITES = (("young", "adult"), ("young", "old"), ("female", "male"), ("hospita
 # All the patients of a disease with such a name are of that kind.
 IMPLIED_BY_NAME = {
     "young": "child infant neonat juvenile newborn p(?:a)?ediatric kawasaki bronchiolitis duchenne",
-    "female": "ovar uter endometri cervical~ca breast vagin vulv turner rett eclamp pregnan hellp",
+    "female": r"""\bovar \buter endometri cervical~ca breast vagin vulv turner \brett\b eclamp
+        pregnan hellp""",
     "male": "prostat testic klinefelter duchenne becker hemophilia",
     "pregnant": "eclamp pregnan hellp gestation partum gravid",
 }
