@@ -170,6 +170,11 @@ def test_only_affected_patients_who_were_assessed_count(read):
     assert read("Patient|1|2|3|4|5", *rows, foot="WD, Wilson disease") == ["Tremor 1/2"]
 
 
+def test_an_age_in_months_is_not_a_second_sex(read):
+    rows = "Sex/age|F/3 months|F/8 m|M/2 y", "Tremor|+|+|-"
+    assert read("|Case 1|Case 2|Case 3", *rows) == ["Tremor 2/3"]
+
+
 def test_a_footnote_gives_marks_and_abbreviations_their_meaning(read):
     rows = "|Case 1|Case 2|Case 3", "HM|+|N|−"
     foot = "HM, hepatomegaly; N = not evaluated"

@@ -182,7 +182,9 @@ ONE_SEX = re.compile(
     r"(?i:\b(?:(?:fe)?male|boy|girl|(?:wo)?man)\b)|(?<![A-Za-z])[MFmf♀♂](?![A-Za-z.])"
 )
 SEVERAL_SEXES = re.compile(
-    r"(?i)\b(?:(?:fe)?males|boys|girls|both)\b|\d ?: ?\d|m.*\bf|f.*\bm|\df.*\dm|\dm.*\df"
+    r"(?i)\b(?:(?:fe)?males|boys|girls|both)\b|\d ?: ?\d|\df.*\dm|\dm.*\df"
+    # A small "m" after a sex is an age in months.
+    r"|m.*\bf(?:emale)?\b|f.*\b(?:male|(?-i:M))\b"
 )
 ONE_AGE = re.compile(r"(?i)\d[\d.]* ?[a-z]{0,6}\.?(?:,? \d+ ?[a-z]{1,6})?")
 OF_SEVERAL = re.compile(
