@@ -91,6 +91,10 @@ def test_a_form_of_a_disease_gives_it_findings_and_a_mere_relative_does_not(find
     assert find("hypertension")[0] == find("epilepsy")[0] == {}
 
 
+def test_a_common_disease_counts_for_its_class_though_orphanet_has_an_entry_for_it(find):
+    assert {"Abdominal pain", "Tenesmus"} <= find("inflammatory bowel disease")[0].keys()
+
+
 def test_a_hallmark_is_listed_though_the_disease_is_named_for_it(find):
     assert "Telangiectasia" in find("hereditary hemorrhagic telangiectasia")[0]
     assert find("depression")[0]["Depression"]["plain_name"] == "Low mood"

@@ -54,6 +54,7 @@ def concepts_of(
         {name_key(name) for name in names}
         for names in (corrections.vague, corrections.not_diseases, corrections.also_diseases)
     )
+    not_rare = set(map(name_key, corrections.not_rare))
     plain_names = hpo.read_plain_names() | corrections.plain_names
     for cluster in clusters:
         first, keys = cluster.terms[0], {key for term in cluster.terms for key in labels(term)}
@@ -79,6 +80,7 @@ def concepts_of(
         xrefs = _equivalents(cluster) | {(phenotype or first).id}
         # OMIM also lists susceptibilities to common diseases, which MeSH or HPO then knows too.
         catalogues = ("ORPHA:",) if cluster.mesh or cluster.hpo else ("ORPHA:", "OMIM:")
+        is_catalogued = any(xref.startswith(catalogues) for xref in xrefs)
         concept = Concept(
             id=first.id,
             name=name,
@@ -89,7 +91,7 @@ def concepts_of(
             is_disease=has_symptoms and (cluster.mesh is None or is_clinical(cluster.mesh)),
             is_sign_or_symptom=sign,
             is_vague=bool(keys & vague) or _is_organ_system(phenotype),
-            is_rare=not sign and any(xref.startswith(catalogues) for xref in xrefs),
+            is_rare=is_catalogued and not sign and name_key(name) not in not_rare,
             plain_name=_plain_name(phenotype, plain_names) if phenotype else None,
         )
         if own := corrections.findings.get(first.id):

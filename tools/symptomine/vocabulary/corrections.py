@@ -22,6 +22,7 @@ class Corrections:
     not_findings: list[str]
     vague: list[str]
     not_diseases: list[str]
+    not_rare: list[str]
     also_diseases: list[str]
     apart: list[str]
     own_finding: list[str]
