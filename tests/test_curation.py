@@ -204,7 +204,7 @@ def test_what_hpo_has_in_other_words_is_not_new(own, ask, curated, finding, grou
 
 
 def test_the_table_of_kindred_terms_names_only_hpo_terms(vocabulary):
-    names = {name for line in kindred_terms.table().alike for name in line}
+    names = {name for line in kindred_terms.table().lines for side in line for name in side}
     known = {n for n in names if any(c.finding_id[:3] == "HP:" for c in vocabulary.by_name(n))}
     assert names - known == set()
 

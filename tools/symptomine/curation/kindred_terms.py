@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,33 +18,52 @@ class Table(NamedTuple):
 
     general_words: frozenset[str]
     opposites: list[list[str]]
-    alike: list[list[str]]
+    # The names of some findings, and the names of the terms that cover each of them.
+    lines: list[tuple[list[str], list[str]]]
 
 
 @cache
 def table() -> Table:
     read = tomllib.loads((Path(__file__).parent / "data" / "kindred_terms.toml").read_text("utf-8"))
     words = frozenset(name_key(read["general_words"]).split())
-    return Table(words, read["opposites"], [line.split("; ") for line in read["alike"]])
+    pairs = [(line, line) for line in read["alike"]] + read["covered"]
+    return Table(words, read["opposites"], [(a.split("; "), b.split("; ")) for a, b in pairs])
+
+
+@lru_cache(maxsize=1)
+def _covering_terms(vocabulary: Vocabulary) -> dict[str, set[str]]:
+    """For each finding of the table, the terms that cover it."""
+
+    def ids(names: list[str]) -> set[str]:
+        return {concept.finding_id for name in names for concept in vocabulary.by_name(name)}
+
+    covering: dict[str, set[str]] = {}
+    for findings, terms in table().lines:
+        found = ids(terms)
+        for id in ids(findings):
+            covering.setdefault(id, set()).update(found)
+    return covering
 
 
 class KindredTerms:
     def __init__(self, vocabulary: Vocabulary, terms: Collection[str]) -> None:
         self._vocabulary = vocabulary
         self._words = {term: self._telling_words(term) for term in terms}
-        # For each term of the table, the given terms on its lines, or else narrower than those.
-        self._listed: dict[str, set[str]] = {}
-        for names in table().alike:
-            ids = {concept.finding_id for name in names for concept in vocabulary.by_name(name)}
-            found = ids.intersection(terms) or {t for t in terms if ids & vocabulary.ancestors(t)}
-            for id in ids:
-                self._listed.setdefault(id, set()).update(found)
 
     def of(self, id: str) -> set[str]:
         """Those of the given terms that may mean the same as this one."""
         words = self._telling_words(id)
         worded = {term for term in self._words if self._is_worded_alike(id, words, term)}
-        return self._listed.get(id, set()) | worded
+        return self._listed(id, words) | worded
+
+    def _listed(self, id: str, words: frozenset[str]) -> set[str]:
+        """The given terms that the table has for this one, or else those narrower than them."""
+        vocabulary, covering = self._vocabulary, _covering_terms(self._vocabulary)
+        # Severe global developmental delay is on the lines of global developmental delay.
+        above = vocabulary.ancestors(id) & covering.keys()
+        forms = {id, *(each for each in above if words and self._telling_words(each) == words)}
+        ids = {term for form in forms for term in covering.get(form, ())}
+        return ids & self._words.keys() or {t for t in self._words if ids & vocabulary.ancestors(t)}
 
     def _telling_words(self, id: str) -> frozenset[str]:
         return self._vocabulary.name_words(id) - table().general_words
