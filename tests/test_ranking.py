@@ -30,6 +30,8 @@ SAID = {
     "Swine influenza causes cough and fever.": 1,
     "Influenza causes fever and myalgia.": 12,
     "Preeclampsia causes proteinuria and headache.": 5,
+    "We studied the treatment of nausea in patients with gout.": 2,
+    "In patients with gout, colchicine caused nausea.": 3,
     "Dravet syndrome is characterized by ataxia.": 3,
     "Hereditary hemorrhagic telangiectasia is characterized by telangiectasia and epistaxis.": 2,
     "Depression is characterized by low mood and anhedonia.": 2,
@@ -93,6 +95,14 @@ def test_a_form_of_a_disease_gives_it_findings_and_a_mere_relative_does_not(find
 
 def test_a_common_disease_counts_for_its_class_though_orphanet_has_an_entry_for_it(find):
     assert {"Abdominal pain", "Tenesmus"} <= find("inflammatory bowel disease")[0].keys()
+
+
+def test_a_mention_in_passing_does_not_outweigh_more_papers_that_blame_a_drug(ask, small, find):
+    answer = ask("explain_association", small, disease="gout", symptom="nausea")
+    assert (answer["papers"]["supports"], answer["verdict"]) == (2, "weak")
+    assert "effect of a treatment" in answer["reason"]
+    assert "Nausea" not in find("gout")[0]
+    assert "Nausea" in find("gout", include_doubtful=True)[0]
 
 
 def test_a_hallmark_is_listed_though_the_disease_is_named_for_it(find):

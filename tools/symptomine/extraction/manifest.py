@@ -39,6 +39,9 @@ STATED_FREQUENCY_AT = 0.25
 IMPLIED_FREQUENCY_AT = 0.6
 CARRIED_FREQUENCY_AT = 0.8
 
+# A paper that nothing else bears out must be this sure to put a finding on a list. Below it, one
+# such quote in four was wrong.
+LONE_SURE_AT = 0.94
 # Rules read tables and give no probability. This one lets a single row put a finding on a list,
 # but lets a very sure sentence come before it.
 TABLE_PROBABILITY = 0.95

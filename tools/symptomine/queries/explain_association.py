@@ -156,6 +156,8 @@ def _verdict(profile: DiseaseProfile, pair: PairEvidence) -> tuple[Verdict, str]
         return "weak", "Supported only for minor subtypes, which may not be typical of the disease."
     if documents and not pair.has_a_clear_row:
         return "weak", f"{support}, but no sentence says so clearly."
+    if pair.is_usually_a_treatment_effect:
+        return "weak", f"{support}, only in passing; more give it as the effect of a treatment."
     if papers and documents >= 2:
         return "supported", f"{support}."
     if documents:

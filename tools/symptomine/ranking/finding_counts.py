@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from symptomine.counting.reading import ByHolding
 from symptomine.counting.records import (
     BREADTH_SHIFT,
+    DESCRIBED,
     RETRACTED,
     STUDY_SHIFT,
     Counts,
@@ -18,7 +19,7 @@ from symptomine.counting.records import (
 )
 from symptomine.extraction.claims import Standing
 from symptomine.extraction.study import Study
-from symptomine.store.facts import HOLDINGS, STANDINGS, STUDIES, Integers
+from symptomine.store.facts import HOLDINGS, STANCES, STANDINGS, STUDIES, Integers
 
 Flags = NDArray[np.bool_]
 
@@ -85,6 +86,15 @@ class FindingCounts:
         table = self._documents
         thousandths = (1000 * 0.5 ** ((table.detail >> BREADTH_SHIFT) / 2)).astype(np.int64)
         return self._sum(table, thousandths * self._flagged(table, flags, False)) / 1000
+
+    def usual_treatment_effects(self) -> Flags:
+        """No document describes the disease with it, and more blame a treatment than support it.
+
+        The few that seem to support such a finding are nearly always misread trials.
+        """
+        table = self._table(Measure.STANCES)
+        blaming = self._sum(table, table.detail == STANCES.index("treatment_effect"))
+        return (blaming > self.with_narrower_forms()) & (self.with_narrower_forms(DESCRIBED) == 0)
 
     def describing_papers(self, findings: int = 2) -> int:
         """Papers that clearly describe at least this many symptoms or signs."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from symptomine.counting.records import DIRECT
+from symptomine.extraction.manifest import LONE_SURE_AT
 from symptomine.library import Library
 from symptomine.ranking.features import by_the_vocabulary, features_of
 from symptomine.ranking.near_duplicates import grouped, same_in_general
@@ -14,8 +15,6 @@ from symptomine.vocabulary.concept import Concept
 
 # A list with this many findings that several documents support needs no filling.
 _WELL_SUPPORTED, _SEVERAL = 5, 3
-# A paper that nothing else bears out must be this sure. Below it, one such quote in four was wrong.
-_LONE_SURE_AT = 0.94
 
 
 @dataclass(slots=True)
@@ -57,12 +56,13 @@ class Ranking:
         scores = (1 / (1 + np.exp(-self._scorer.log_odds(self.features)))).round(10)
         order = np.argsort(-scores, kind="stable")
         documents = counts.with_narrower_forms()
-        is_lone_and_unsure = (documents == 1) & (counts.best_probabilities() < _LONE_SURE_AT)
+        is_lone_and_unsure = (documents == 1) & (counts.best_probabilities() < LONE_SURE_AT)
         is_lone_and_unsure &= counts.documents(papers_only=True) == 1
+        has_a_clear_row = counts.rows(clear=True) > 0
         columns = (
             counts.with_narrower_forms(papers_only=True),
             counts.with_narrower_forms(DIRECT, papers_only=True),
-            counts.rows(clear=True) * ~is_lone_and_unsure,
+            has_a_clear_row & ~is_lone_and_unsure & ~counts.usual_treatment_effects(),
             counts.rows(clear=True, stored=True),
             counts.rows(stored=True),
             (documents == 1) & (counts.documents(study="case_report") == 1),
@@ -83,7 +83,7 @@ class Ranking:
             support = papers, papers - direct, is_doubtful, is_quoted
             is_anecdote = is_one_case and not is_vouched_for
             self.candidates.append(Candidate(findings[place], place, score, *support, is_anecdote))
-        is_solid = (documents >= _SEVERAL) & (counts.rows(clear=True) > 0)
+        is_solid = (documents >= _SEVERAL) & has_a_clear_row
         self._is_full = is_solid[places].sum() + len(profile.curated) >= _WELL_SUPPORTED
 
     def is_left_out(self, candidate: Candidate) -> bool:

@@ -126,6 +126,11 @@ class PairEvidence:
         return any(rows for finding, rows in clear if finding in self._forms)
 
     @property
+    def is_usually_a_treatment_effect(self) -> bool:
+        flags = zip(self._counts.findings, self._counts.usual_treatment_effects(), strict=True)
+        return bool(dict(flags).get(self._id))
+
+    @property
     def left_out(self) -> LeftOut:
         scope, reasons = self._scope, Counter[str]()
         for count in self._implied:
