@@ -21,6 +21,7 @@ PAPERS = [
         "Pompe disease",
         "Pompe disease is characterized by muscle weakness and weight loss.",
     ),
+    (4, "Pompe disease", "Weight loss is a common symptom of Pompe disease."),
     (
         1,
         "Pulmonary embolism",

@@ -20,6 +20,9 @@ _UNCLEAR, _PRESUPPOSING, _CARRIED, _OF_A_MINOR_SUBTYPE, _ONE_PATIENT = 0.1, 0.5,
 _COMMONPLACE = 800
 # With fewer papers than this, single cases are most of what is known of a disease.
 _MANY_PAPERS = 10
+# Among many papers, one is enough only if it is this sure, or if its table counts so many patients.
+# The probability was set on model-labelled findings of diseases that the audit does not use.
+_LONE_NEW_AT, _SEVERAL_PATIENTS = 0.98, 3
 
 
 class Attested(NamedTuple):
@@ -66,10 +69,11 @@ def _is_anecdotal(profile: DiseaseProfile, finding: Concept, rows: list[Associat
     if profile.papers < _MANY_PAPERS:
         return False
     clear = [row for row in rows if is_clear(row)]
-    general = {row.document for row in clear if row.describes and row.study != "case_report"}
+    general = [row for row in clear if row.describes and row.study != "case_report"]
     if finding.is_sign_or_symptom and commonness(finding) >= _COMMONPLACE:
-        return len(general) < 2
-    return not general and len(papers_of(clear)) < 2
+        return len({row.document for row in general}) < 2
+    is_sure = any(row.probability >= _LONE_NEW_AT or row.n >= _SEVERAL_PATIENTS for row in general)
+    return not is_sure and len({row.document for row in clear}) < 2
 
 
 def _strength(profile: DiseaseProfile, rows: list[Association]) -> float:

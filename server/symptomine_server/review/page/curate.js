@@ -15,7 +15,7 @@ const GROUPS = {
   confirmed: ["Confirmed", "HPO has these very terms. A paper may add a reference or a count."],
   anecdotal: [
     "Anecdotal",
-    "HPO lacks these, but they may be chance: one patient has it, or it is an everyday complaint that few papers describe.",
+    "HPO lacks these, but they may be chance: they rest on one patient or one less certain paper, or are everyday complaints.",
   ],
   related: ["Covered", "HPO has a narrower or a kindred term, or has these for a subtype."],
   no_term: ["No HPO term", "These give no row until you choose an HPO term with Correct."],
