@@ -11,15 +11,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from evals.audit_claims import Claim, disputed, listed_claims, stated_claims
+from evals.audit_claims import Claim, disputed, listed_claims, new_claims, stated_claims
 from evals.gold import RANKING_SETS, read_set
+from symptomine.curation.curated_terms import CuratedTerms
 from symptomine.library import Library
 from symptomine.opening import open_library
 from symptomine.settings import load_settings
+from symptomine.vocabulary.resolution import resolve_disease
 from training.textbook import textbook_lists
 
 LABELS = Path(__file__).with_name("audit_labels.tsv")
-_SIZES = {"first quote": 300, "typical line": 300, "disputed": 1000}
+_SIZES = {"first quote": 300, "typical line": 300, "disputed": 1000, "new finding": 1000}
 _USUAL_SIZE = 100
 _FEWEST_PAPERS = 20
 
@@ -38,6 +40,8 @@ def claims_of(library: Library, gold: Path, third: int = 0) -> Iterator[Claim]:
             has_papers = library.index.papers_naming(id) >= _FEWEST_PAPERS
             if is_one_disease and has_papers and id not in known:
                 yield from listed_claims(library, disease)
+            if disease.is_rare and has_papers and vocabulary.curated_findings(disease):
+                yield from new_claims(library, disease)
 
 
 def samples_of(claims: Iterable[Claim], seed: int) -> dict[str, list[Claim]]:
@@ -54,6 +58,10 @@ def samples_of(claims: Iterable[Claim], seed: int) -> dict[str, list[Claim]]:
 def sheet_of(library: Library, claims: Iterable[Claim]) -> Iterator[str]:
     for number, claim in enumerate(claims, 1):
         yield f"### {number} {' | '.join(filter(None, claim.key[:4]))}"
+        if claim.kind == "new finding":
+            curated = CuratedTerms(library, resolve_disease(library.vocabulary, claim.disease))
+            names = (library.vocabulary.concept(id).finding_name for id in curated.present)
+            yield f"HPO's rows: {'; '.join(sorted(names))}"
         for quote in claim.quotes:
             text = library.index.stored([quote.document])[quote.document].document.text
             start, end = quote.start, quote.start + len(quote.sentence)

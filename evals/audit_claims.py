@@ -14,6 +14,7 @@ from symptomine.vocabulary.concept import Concept
 
 # A line with at most this many papers has few quotes to choose from.
 _FEW_PAPERS = 3
+_FIRST_NEW = 20
 _PAPERS = Scope(("literature",))
 
 
@@ -48,6 +49,15 @@ def listed_claims(library: Library, disease: Concept) -> Iterator[Claim]:
             yield quote._replace(kind="group", detail=", ".join(groups))
     for row in ask(library, "find_conditions", **papers, limit=100).conditions:
         yield Claim("condition", disease.name, row.symptom.name, row.condition, (row.evidence[0],))
+
+
+def new_claims(library: Library, disease: Concept) -> Iterator[Claim]:
+    """The first findings that papers add to HPO's annotations, each with its clearest quotes."""
+    asked = {"disease": disease.id, "source": "literature", "group": "new", "limit": _FIRST_NEW}
+    profile = DiseaseProfile(library, disease, _PAPERS, True)
+    for line in ask(library, "compare_with_curated", **asked).new:
+        quotes = cite(library, profile.quotes(line.id, 2))
+        yield Claim("new finding", disease.name, line.name, "", tuple(quotes))
 
 
 def stated_claims(library: Library, disease: Concept) -> Iterator[Claim]:
