@@ -15,7 +15,7 @@ from symptomine.vocabulary import corrections
 from symptomine.vocabulary.manifest import vocabulary_version
 
 # The version, with the digest of the rows and the sum of the scores that it gives.
-RECORDED = ("2.102505e9-2.3a00698a", "4da74a701037", 86.671)
+RECORDED = ("2.4c3aa94c-2.999972c3", "0bc63db0b3bb", 88.135)
 
 DOCUMENTS = [
     Document(
