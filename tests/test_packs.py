@@ -281,12 +281,23 @@ async def test_a_new_index_knows_common_diseases(empty_index):
         for disease, symptom in (
             ("heart attack", "Chest pain"),
             ("appendicitis", "Abdominal pain"),
+            ("type 2 diabetes", "Polydipsia"),
         ):
             answer = (
                 await client.call_tool("find_symptoms", {"disease": disease})
             ).structured_content
             [line] = [line for line in answer["symptoms"] if line["name"] == symptom]
             assert line["cited"][0]["url"].startswith("https://")
+            scores = [line["score"] for line in answer["symptoms"]]
+            assert scores == sorted(scores, reverse=True)
+            asked = {"disease": disease, "symptom": symptom}
+            score = (await client.call_tool("explain_association", asked)).structured_content[
+                "score"
+            ]
+            assert (score["rank"], score["value"]) == (
+                answer["symptoms"].index(line) + 1,
+                line["score"],
+            )
 
 
 def test_the_built_in_pack_is_renewed_with_a_release_and_stays_removed(

@@ -183,7 +183,11 @@ def _score(
             reason = "it is the disease itself, its class or its subtype"
         return None, [f"find_symptoms does not list it: {reason}."]
     listed = ranking.listed(include_doubtful=ranking.is_left_out(own))
-    place = next(n for n, c in enumerate(listed, 1) if c is own or own.finding in c.folded)
+    place, line = next(
+        (n, c) for n, c in enumerate(listed, 1) if own.finding in (c.finding, *c.folded)
+    )
+    # The list may have lifted its score.
+    own = line if line.finding == own.finding else own
     parts = {group: round(term, 2) for group, term in ranking.contributions(own).items()}
     doubt = "No quote is clear" if own.is_doubtful else "It was seen in one case only"
     notes = [f"{doubt}, so find_symptoms lists it only with include_doubtful."]

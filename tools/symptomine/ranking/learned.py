@@ -1,6 +1,7 @@
 """The default ranking: a disease's findings in the order of their learned scores."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import log
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from symptomine.ranking.near_duplicates import grouped, same_in_general
 from symptomine.ranking.profile import DiseaseProfile
 from symptomine.ranking.scorer import Scorer, shipped_scorer
 from symptomine.vocabulary.concept import Concept
+from symptomine.vocabulary.roles import BEDSIDE, usual_role
 
 # A list with this many findings that several documents support needs no filling.
 _WELL_SUPPORTED, _SEVERAL = 5, 3
+_PAGE, _AT_THE_BEDSIDE = 10, 3
 
 
 @dataclass(slots=True)
@@ -98,11 +101,37 @@ class Ranking:
         groups = grouped(self._vocabulary, (c for c in kept if c.is_quoted or not require_quote))
         for shown, *others in groups:
             shown.folded = [other.finding for other in others]
-        return [group[0] for group in groups]
+        return self._with_its_presentation([group[0] for group in groups])
+
+    def _with_its_presentation(self, lines: list[Candidate]) -> list[Candidate]:
+        """The first page has some symptoms or signs, if the disease's references give any.
+
+        Papers on type 2 diabetes are about its complications, and would crowd out thirst. A line
+        that is lifted takes the score of the first that it passes.
+        """
+        bedside, others = [], []
+        for number, line in enumerate(lines):
+            if usual_role(self._vocabulary, line.finding.finding_id) not in BEDSIDE:
+                others.append(number)
+            elif number < _PAGE or self.features["study.own_reference"][line.place]:
+                bedside.append(number)
+            if len(bedside) == _AT_THE_BEDSIDE:
+                break
+        if len(others) <= _PAGE - _AT_THE_BEDSIDE:
+            return lines
+        passed = others[_PAGE - _AT_THE_BEDSIDE]
+        lifted = [number for number in bedside if number > passed]
+        return [
+            *lines[:passed],
+            *(replace(lines[number], score=lines[passed].score) for number in lifted),
+            *(line for number, line in enumerate(lines[passed:], passed) if number not in lifted),
+        ]
 
     def contributions(self, candidate: Candidate) -> dict[str, float]:
-        """Each group of features' term of the log-odds."""
-        return self._scorer.parts(self.features, candidate.place)
+        """Each group of features' term of the log-odds. A lift for its role counts as `kind`."""
+        parts = self._scorer.parts(self.features, candidate.place)
+        lift = log(candidate.score / (1 - candidate.score)) - sum(parts.values())
+        return parts | {"kind": parts["kind"] + lift}
 
 
 def warm_up(library: Library) -> None:
