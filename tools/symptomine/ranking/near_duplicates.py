@@ -17,8 +17,8 @@ class Ranked(Protocol):
 
 
 R = TypeVar("R", bound=Ranked)
-# A narrower finding with this share of its parent's papers tells enough to have its own line.
-_TELLING = 0.3
+# A narrower finding with this share of its parent's papers, or with so many, has its own line.
+_TELLING, _MANY = 0.3, 50
 
 
 def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
@@ -42,7 +42,9 @@ def grouped(vocabulary: Vocabulary, ordered: Iterable[R]) -> list[list[R]]:
         group = by_broader.get(id) or next(filter(None, map(by_member.get, same)), None)
         if not group:
             parents = filter(None, map(by_member.get, vocabulary.parents(id)))
-            group = next((g for g in parents if candidate.papers < _TELLING * g[0].papers), None)
+            group = next(
+                (g for g in parents if candidate.papers < min(_MANY, _TELLING * g[0].papers)), None
+            )
         if group:
             group.append(candidate)
         else:
