@@ -21,7 +21,7 @@ PAPERS = [
         "Pompe disease",
         "Pompe disease is characterized by muscle weakness and weight loss.",
     ),
-    (4, "Pompe disease", "Weight loss is a common symptom of Pompe disease."),
+    (4, "Pompe disease", "Pompe disease is characterized by tinnitus."),
     (
         1,
         "Pulmonary embolism",

@@ -316,6 +316,18 @@ def test_a_packs_papers_are_fetched_only_when_asked_for(desk, own, run, services
     expect(desk.button("Accept")).to_be_enabled()
 
 
+def test_what_only_a_packs_reference_page_gives_is_kept_out_of_new(desk, own, run, tmp_path):
+    text = "Migraine is characterized by phonophobia."
+    page = {"id": "https://example.org/migraine", "title": "Migraine", "text": text}
+    (tmp_path / "page.json").write_text(json.dumps(page))
+    run("pack", "build", "page.json", "--source", "reference", "-o", "page.pack")
+    assert run("pack", "add", "page.pack", index=own.settings.index).returncode == 0
+    desk.open(disease="migraine", group="new")
+    expect(desk.row("Phonophobia")).to_have_count(0)
+    desk.follow("No paper")
+    expect(desk.row("Phonophobia")).to_be_visible()
+
+
 def test_new_terms_and_patterns_are_decided(desk):
     desk.open(view="patterns")
     expect(desk.page.locator("main")).to_contain_text("present with SYMPTOM")

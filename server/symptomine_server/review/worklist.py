@@ -60,6 +60,8 @@ def _group(attested: Attested, difference: Difference) -> str:
         return "doubtful"
     if not attested.finding.finding_id.startswith("HP:"):
         return "no_term"
+    if _is_only_cited(attested) and not papers_of(attested.rows):
+        return "no_paper"
     return "related" if difference.group == "less_specific" else difference.group
 
 
@@ -73,7 +75,7 @@ def _line(
         "id": id,
         "name": attested.finding.finding_name,
         "papers": len(papers_of(attested.rows)),
-        "is_only_cited": set(map(type, attested.rows)) == {Citation},
+        "is_only_cited": _is_only_cited(attested),
         # A finding that has changed since its review is to be decided again.
         "state": None if difference.group == "changed" else review.decision if review else in_part,
         "reasons": list(filter(None, [difference.reason, _DOUBTS.get(attested.doubt or "")])),
@@ -84,6 +86,10 @@ def _line(
             for row in difference.curated
         ],
     }
+
+
+def _is_only_cited(attested: Attested) -> bool:
+    return set(map(type, attested.rows)) == {Citation}
 
 
 def _can_be_fetched(row: Association) -> bool:

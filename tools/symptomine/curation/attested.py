@@ -73,7 +73,7 @@ def _is_anecdotal(profile: DiseaseProfile, finding: Concept, rows: list[Associat
     if finding.is_sign_or_symptom and commonness(finding) >= _COMMONPLACE:
         return len({row.document for row in general}) < 2
     is_sure = any(row.probability >= _LONE_NEW_AT or row.n >= _SEVERAL_PATIENTS for row in general)
-    return not is_sure and len({row.document for row in clear}) < 2
+    return not is_sure and len(papers_of(clear)) < 2
 
 
 def _strength(profile: DiseaseProfile, rows: list[Association]) -> float:

@@ -19,6 +19,7 @@ const GROUPS = {
   ],
   related: ["Covered", "HPO has a narrower or a kindred term, or has these for a subtype."],
   no_term: ["No HPO term", "These give no row until you choose an HPO term with Correct."],
+  no_paper: ["No paper", "Only pages for patients give these. Fetch papers to find a source for a row."],
   doubtful: ["Doubtful", "These are not exported unless you accept them."],
 };
 const STATES = {

@@ -14,7 +14,7 @@ const SECTIONS = {
   negated: ["Against", "To record an absence, use Correct and give a count such as 0/12."],
   cited: [
     "Cited, but not fetched",
-    "A pack of mined facts cites these. Their sentences can be read and decided once they are fetched.",
+    "A pack of mined facts cites these. Fetch a paper to read and decide on its sentence, or open a page by its link.",
   ],
   conditions: ["When, where and how"],
   others: [
