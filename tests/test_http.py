@@ -98,7 +98,9 @@ async def test_a_shared_server_checks_the_token_and_the_host_and_stops_cleanly(
         assert post(url, authorization=right, host="evil.example") == 421
         assert post(url, authorization=right, origin="https://evil.example") == 403
         async with (
-            httpx2.AsyncClient(headers={"authorization": right}, trust_env=False) as http,
+            httpx2.AsyncClient(
+                headers={"authorization": right}, timeout=None, trust_env=False
+            ) as http,
             Client(streamable_http_client(url, http_client=http)) as client,
         ):
             made = await client.call_tool(
