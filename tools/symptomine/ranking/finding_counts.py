@@ -94,7 +94,8 @@ class FindingCounts:
         """
         table = self._table(Measure.STANCES)
         blaming = self._sum(table, table.detail == STANCES.index("treatment_effect"))
-        return (blaming > self.with_narrower_forms()) & (self.with_narrower_forms(DESCRIBED) == 0)
+        is_undescribed = self.with_narrower_forms(DESCRIBED) == 0
+        return np.asarray(is_undescribed & (blaming > self.with_narrower_forms()))
 
     def describing_papers(self, findings: int = 2) -> int:
         """Papers that clearly describe at least this many symptoms or signs."""
